@@ -80,6 +80,7 @@ def test_small_batches_arrive_early_and_never_settle(seed):
     assert many[-200:].mean() < hover / 20
     assert 38 * np.argmax(many < 0.01) > 2 * 342
     assert faded[-20:].mean() < hover / 10
+    assert hover / faded[-200:].mean() == pytest.approx(10, rel=0.5)
 
 
 def test_a_rate_of_ten_stops_with_a_reason_and_a_finite_line():
@@ -103,7 +104,7 @@ def test_the_limit_on_the_rate():
     )
     assert not played(OptimiserRaceLab(learning_rate=0.19)).racers["plain"].lost
     lab = played(OptimiserRaceLab(learning_rate=0.21))
-    assert "Plain: diverged" in lab.draw().sentence
+    assert "Plain: overshot and diverged" in lab.draw().sentence
     assert np.isfinite(lab.racers["plain"].losses).all()
 
 
@@ -182,7 +183,7 @@ def test_turning_the_ravine_hinders_adam_but_not_momentum():
 def test_level_ground_need_not_be_a_minimum():
     assert not walk(Optimiser("sgd", 0.1), lambda w: 3 * w**2, 0, 10).any()
     lab = OptimiserRaceLab(surface="saddle")
-    lab.tap(Pointer("start", 0, 0.03, 2))
+    lab.tap(Pointer("start", 0, 0.2, 2))
     assert [r.losses[-1] for r in played(lab).racers.values()] == pytest.approx([1] * 4, abs=0.01)
 
 

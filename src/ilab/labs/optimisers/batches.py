@@ -16,7 +16,8 @@ from ilab.models.scaling import Scaling
 MOST_UPDATES = 500
 BIRDS = 342
 START = (0.0, -1.0)  # w and b
-EXCESS = Axis(1e-6, 10, "loss − least loss", log=True)
+DECADES = {1e-6: "≤10^{−6}", 1e-4: "0.0001", 1e-2: "0.01", 1.0: "1"}
+EXCESS = Axis(1e-6, 10, "loss − least loss", log=True, ticks=DECADES)
 
 
 class Penguins:
@@ -86,10 +87,8 @@ class BatchNoiseLab(Lab):
         rate = self.learning_rate * (1 - self.fade * self.steps / MOST_UPDATES)
         self.mini.update(self.batch_size, rate)
         self.full.update(BIRDS, rate)
-        if self.mini.run.diverged:
-            self.finish(self.mini.run.diverged)
-        elif self.full.run.diverged:
-            self.finish(f"Even descent on all the birds has failed. {self.full.run.diverged}")
+        if self.mini.run.diverged or self.full.run.diverged:
+            self.finish("The steps overshot and diverged. Lower the learning rate.")
         elif self.steps + 1 >= MOST_UPDATES:
             self.finish(f"The run ends after {MOST_UPDATES} updates.")
 
@@ -100,7 +99,7 @@ class BatchNoiseLab(Lab):
         by_work = Plot("Progress for the work done", samples, EXCESS, height=215)
         by_work.moment(BIRDS, "one epoch", dash="dotted")
         for fit, colour, dash in [(self.mini, "purple", "solid"), (self.full, "ink", "dashed")]:
-            excess = fit.excess[1:].clip(EXCESS.low, EXCESS.high)
+            excess = fit.excess[1:].clip(EXCESS.low)
             by_update.line(np.arange(1, len(fit.path)), excess, colour, width=1.4, dash=dash)
             by_work.line(fit.used[1:], excess, colour, width=1.4, dash=dash)
         recent = self.mini.excess[-max(1, min(self.steps // 2, 200)) :].mean()

@@ -14,9 +14,12 @@ from ilab.models.network import Optimiser
 
 MOST_STEPS = 400
 HOME = 1e-3  # a loss this low counts as the bottom
+RIDGE = 0.25  # a click this near the ridge of the saddle is meant for it
 FAR = 1e6  # a weight this large counts as lost
 GRID = 64
 ACROSS, UP = Axis(-4.5, 4.5, "weight w_{1}"), Axis(-3.5, 3.5, "weight w_{2}")
+DECADES = {1e-6: "≤10^{−6}", 1e-3: "10^{−3}", 1.0: "1", 1e3: "10^{3}"}
+LOSSES = Axis(1e-6, 1e3, "loss", log=True, ticks=DECADES)
 STARTS = {
     "bowl": (-4, 2),
     "ravine": (-4, 2),
@@ -63,7 +66,7 @@ class Racer:
 
     def report(self) -> str:
         if self.lost:
-            return "diverged, as each step overshot more than the last"
+            return "overshot and diverged"
         if self.arrival is not None:
             return f"home since step {self.arrival}"
         return f"loss {number(self.losses[-1])}"
@@ -94,8 +97,8 @@ class OptimiserRaceLab(Lab):
         }
 
     def tap(self, pointer: Pointer) -> None:
-        # Rounding lets a reader land exactly on the ridge of the saddle.
-        self.origin = np.round([pointer.x, pointer.y], 1)
+        on_ridge = self.surface == "saddle" and abs(pointer.x) < RIDGE
+        self.origin = np.round([0 if on_ridge else pointer.x, pointer.y], 1)
         self.reset()
 
     def advance(self) -> None:
@@ -115,18 +118,19 @@ class OptimiserRaceLab(Lab):
     def draw(self) -> Picture:
         ground = Plot("The loss, from above", ACROSS, UP, height=300, equal=True)
         shade(ground, self.surface)
-        steps, losses = Axis.growing(self.steps, "step", 100), Axis(1e-6, 1e3, "loss", log=True)
-        progress = Plot("Loss after each step", steps, losses, height=ground.height)
-        progress.level(HOME, "home")
+        steps = Axis(0, next(end for end in (100, 200, MOST_STEPS) if self.steps <= end), "step")
+        progress = Plot("Loss after each step", steps, LOSSES, height=ground.height)
         for name, (colour, dash, shape) in STYLES.items():
             racer, opacity = self.racers[name], 0.9 if self.shown in ("all", name) else 0.1
             x, y = np.array(racer.path).T
             width = 2.4 if dash == "dotted" else 1.5
             ground.line(x, y, colour, width=width, dash=dash, opacity=opacity)
             ground.points(x[-1], y[-1], colour, shape=shape, size=5.5, label=name)
-            loss = np.maximum(racer.losses, losses.low)
-            progress.line(np.arange(len(loss)), loss, colour, dash=dash, width=width, label=name)
-            progress.points(len(loss) - 1, loss[-1], colour, shape=shape)
+            loss = np.maximum(racer.losses, LOSSES.low)
+            at = np.arange(len(loss))
+            progress.line(at, loss, colour, width=width, dash=dash, opacity=opacity, label=name)
+            progress.points(at[-1], loss[-1], colour, shape=shape, opacity=opacity)
+        progress.level(HOME, "home")
         ground.points(self.origin[0], self.origin[1], "ink", size=8, hollow=True)
         ground.surface("start", "Starting weights")
         reports = "; ".join(f"{name}: {racer.report()}" for name, racer in self.racers.items())

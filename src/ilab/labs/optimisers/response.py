@@ -47,11 +47,11 @@ class StepResponseLab(Lab):
         strides = self.strides
         given = self._bars("In: the gradients", "gradient g", self.size * PATTERNS[self.pattern])
         taken = self._bars("Out: the steps downhill", "−Δw / η", strides, "purple")
-        first, second, last = (f"{number(strides[i])} η" for i in (0, 1, -1))
+        first, longest, last = (number(strides[i]) for i in (0, np.abs(strides).argmax(), -1))
         return Picture(
             given,
             taken,
-            sentence=f"The first two steps are {first} and {second}, and the last is {last}. "
+            sentence=f"The first step is {first} η, the longest {longest} η and the last {last} η. "
             f"In all, the weight moves {number(strides.sum().round(14))} η.",
         )
 
