@@ -107,7 +107,8 @@ class Plot(Panel):
         """A horizontal rule, named at its right end."""
         self.line([self.x.low, self.x.high], y, colour, width=1.2, dash=dash)
         if words and 0 <= self.y.share_of(y) <= 1:
-            down = 9 if self.y.share_of(y) > 0.93 else -8
+            above = -11 if "_{" in words else -8  # a subscript hangs lower
+            down = 9 if self.y.share_of(y) > 0.93 else above
             self.text((self.x.high, y), words, colour, anchor="end", offset=(-3, down), halo=True)
 
     def moment(

@@ -10,7 +10,7 @@ from ilab.draw.text import as_svg
 
 Point = tuple[float, float]
 
-_DASHES = {"solid": "", "dashed": "6 4", "dotted": "0.1 4"}
+_DASHES = {"dashed": 6, "dotted": 0.1}
 _CORNERS = {
     "triangle": [(0, -1.3), (1.2, 0.85), (-1.2, 0.85)],
     "square": [(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
@@ -35,7 +35,8 @@ def style(
     text = f'fill="{paint(fill)}"'
     if stroke:
         text += f' stroke="{paint(stroke)}" stroke-width="{width:.3g}"'
-        text += f' stroke-dasharray="{_DASHES[dash]}"' if _DASHES[dash] else ""
+        if dash != "solid":  # round caps take the line's width out of every gap
+            text += f' stroke-dasharray="{_DASHES[dash]} {width + 2.5:.3g}"'
     if opacity != 1:
         text += f' {"fill" if fill else "stroke"}-opacity="{opacity:.2f}"'
     return text
@@ -47,6 +48,7 @@ def path(outline: str, attributes: str) -> str:
 
 def clipped(marks: str, x: float, y: float, width: float, height: float) -> str:
     """A nested SVG clips like a clipPath, but needs no id that is unique in the page."""
+    x, y, width, height = x - 1, y - 1, width + 2, height + 2  # so that a line on an axis shows
     place = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'
     view = f"{x:.1f} {y:.1f} {width:.1f} {height:.1f}"
     return f'<svg {place} viewBox="{view}" role="none">{marks}</svg>'
