@@ -34,6 +34,7 @@ def test_groups_match_species_and_ignore_the_question():
     assert (len(groups), round(lab.purity, 2)) == (333, 0.95)
     lab.set(question="sex")
     assert (lab.group(lab.X) == groups).all()
+    assert [lab.truth[groups == k].mean() for k in range(3)] == pytest.approx([0.5] * 3, abs=0.1)
     assert 0.5 < np.mean(accuracies(question="sex", examples=100)) < 0.62
     lab.set(groups=5)
     assert len(set(lab.group(lab.X))) == 5

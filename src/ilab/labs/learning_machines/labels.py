@@ -37,6 +37,7 @@ class WithAndWithoutLabelsLab(Lab):
 
     instructions = "Drag the ringed newcomer to ask both machines about it."
     random = True
+    longest_caption = 230
 
     examples = Slider(3, 200, default=12, label="Labels given")
     question = Choice("species", "sex", label="Each label tells", restarts=True)

@@ -140,7 +140,7 @@ class MouseMazeLab(Lab):
             )
             sheet.points([x - 2, x + 7, x + 11], [y - 1, y - 9, y], "paper", size=2.4)
         elif kind in REWARDS:
-            mark = ("gold", "diamond", 6) if kind == CRUMB else ("red", "cross", 11)
+            mark = ("blue", "diamond", 6) if kind == CRUMB else ("red", "cross", 11)
             sheet.points(x, y - 6, mark[0], shape=mark[1], size=mark[2])
         if kind in REWARDS:
             sheet.text(

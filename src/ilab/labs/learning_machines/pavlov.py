@@ -51,7 +51,7 @@ class PavlovLab(Lab):
     def advance(self) -> None:
         self._run(self.plan[self.steps])
         if self.steps + 1 == len(self.plan):
-            self.finish("The experiment is over, but you can add trials with the buttons.")
+            self.finish("The experiment is over, but the buttons add more trials.")
 
     @button("Bell, food")
     def bell_and_food(self) -> None:
@@ -90,7 +90,7 @@ class PavlovLab(Lab):
         )
 
     def _dog(self, last: Trial, expected: float) -> Sheet:
-        sheet = Sheet("The latest trial", height=246)
+        sheet = Sheet("The latest trial, before learning from it", height=246)
         head = sheet.node((196, 96), colour="gold", radius=42, tint=0.2)
         before = self.strengths[-2:][0]
         for row, (cue, (colour, _)) in enumerate(CUES.items()):
