@@ -73,7 +73,8 @@ def test_firing_starts_abruptly_and_rises_slowly():
     assert [round(runs[i].rate) for i in (6.2, 6.3, 10, 30)] == [0, 52, 68, 99]
     warm, cold = labs.FiringRateLab(celsius=15).trace, runs[10]
     assert warm.rate > 2 * cold.rate
-    assert warm.v[warm.t > 50].max() < cold.v[cold.t > 50].max() - 5
+    assert "peaks of 31 mV" in labs.FiringRateLab().draw().sentence
+    assert "peaks of 22 mV" in labs.FiringRateLab(celsius=15).draw().sentence
 
 
 def test_the_measured_curve_passes_through_the_trace():

@@ -14,6 +14,7 @@ AXON_LEVEL = -102  # where the axon itself is drawn, below the voltages
 
 class _Conduction(Replay):
     pace = 30
+    longest_caption = 85
     instructions = "Drag across the electrodes' plot to choose the moment."
     journey: Journey
 
@@ -107,9 +108,11 @@ class MyelinLab(_Conduction):
             half = 1.5 + 7 * share
             for start in x[:-1][sheath == share]:
                 span = [start + 0.14 * x[1], start + 0.86 * x[1]]
-                plot.band(span, AXON_LEVEL - half, AXON_LEVEL + half, "gold", opacity=0.6)
+                plot.band(
+                    span, AXON_LEVEL - half, AXON_LEVEL + half, "gold", opacity=0.6, label="myelin"
+                )
         plot.points(x, v, "ink", size=2.5, label="node")
-        plot.points(x[v > -20], AXON_LEVEL, "orange", size=4, label="node that is firing")
+        plot.points(x[v > -20], AXON_LEVEL, "orange", size=4, label="firing")
 
     def draw(self) -> Picture:
         arrivals, x = self.journey.arrivals, self.journey.x

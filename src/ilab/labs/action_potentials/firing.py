@@ -37,34 +37,40 @@ class FiringRateLab(Lab):
         if self.sweep.duration >= DURATION:
             weakest, rates = int((self.sweep.rates > 0).argmax()), self.sweep.rates
             self.finish(
-                f"The weakest of the 31 currents that keeps the membrane firing is "
+                "The weakest whole-number current that keeps it firing is "
                 f"{number(CURRENTS[weakest])} µA/cm², at {number(rates[weakest], 0)} Hz."
             )
 
     def draw(self) -> Picture:
         time, current = Axis(0, DURATION, "time (ms)"), Axis(-1, 31, "current (µA/cm²)")
-        title, voltage = f"At {number(self.current)} µA/cm²", Axis(-85, 55, "V (mV)")
+        title, voltage = f"Your membrane, at {number(self.current)} µA/cm²", Axis(-85, 55, "V (mV)")
         trace = Plot(title, time, voltage, width=WIDE, height=170)
         trace.line(self.trace.t[::3], self.trace.v[::3], "purple", width=1.6)
 
         raster = Plot("Every spike of every membrane", time, current, height=250)
         spikes = np.column_stack([self.sweep.times, CURRENTS[self.sweep.which]])
-        raster.segments(spikes - (0, 0.3), spikes + np.array([0, 0.3]), "ink", width=1.6)
+        raster.segments(
+            spikes - (0, 0.3), spikes + np.array([0, 0.3]), "ink", width=1.6, label="the 31"
+        )
         raster.band([self.sweep.duration, DURATION], -1, 31, "grey", opacity=0.1)
         raster.level(self.current, colour="purple")
-        raster.points(self.trace.spike_times, self.current, "purple", size=3.5)
+        raster.points(self.trace.spike_times, self.current, "purple", size=3.5, label="yours")
 
         curve = Plot("The firing-rate curve", current, Axis(-8, 230, "rate (Hz)"), height=250)
         rates = self.sweep.rates
         known = (rates > 0) | (self.sweep.duration > PATIENCE)
-        curve.points(CURRENTS[known], rates[known], "blue", size=3.5)
+        curve.points(CURRENTS[known], rates[known], "blue", size=3.5, label="the 31")
         curve.moment(self.current, colour="purple")
         if not self.steps:
             curve.text((21, 175), "Press Play to measure", "muted", halo=True)
-        curve.points(self.current, self.trace.rate, "purple", shape="diamond", size=6)
+        curve.points(
+            self.current, self.trace.rate, "purple", shape="diamond", size=6, label="yours"
+        )
 
         count, rate = len(self.trace.spike_times), self.trace.rate
-        ending = f"and settles at {number(rate, 0)} Hz" if rate else "and is then silent"
+        peak = self.trace.v[self.trace.t > DURATION / 2].max()
+        settled = f"and settles at {number(rate, 0)} Hz with peaks of {number(peak, 0)} mV"
+        ending = settled if rate else "and is then silent"
         does = f"fires {plural(count, 'spike')}, {ending}" if count else "never fires"
-        sentence = f"In {DURATION} ms the traced membrane {does}."
+        sentence = f"In {DURATION} ms your membrane {does}."
         return Picture(trace, raster, curve, sentence=sentence)

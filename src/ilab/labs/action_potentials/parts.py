@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ilab.compute import Vector
 from ilab.draw import Panel, Sheet
 from ilab.draw.svg import Point
 
@@ -20,13 +21,13 @@ def ions(panel: Panel, ion: str, x: ArrayLike, y: ArrayLike, *, named: bool = Fa
     panel.points(x, y, COLOURS[ion], shape=SHAPES[ion], size=3.6, label=ion if named else "")
 
 
-def bilayer(sheet: Sheet, y: float, gaps: list[float], clearance: float = 24) -> None:
+def bilayer(sheet: Sheet, y: float, gaps: list[float], clearance: float | Vector = 24) -> None:
     """Two rows of lipids across the sheet, parted for a protein at each gap, with cell below."""
     sheet.polygon(
         [0, sheet.width, sheet.width, 0], [y, y, sheet.y.low, sheet.y.low], "wash", opacity=1
     )
     x = np.arange(4, sheet.width, 7.5)
-    x = x[np.abs(x[:, None] - gaps).min(axis=1) > clearance]
+    x = x[(np.abs(x[:, None] - gaps) > clearance).all(axis=1)]
     tails = np.append(x - 1.3, x + 1.3)
     for side in (-1, 1):
         head = y + side * (THICKNESS / 2 - 3)
@@ -35,10 +36,10 @@ def bilayer(sheet: Sheet, y: float, gaps: list[float], clearance: float = 24) ->
         sheet.points(x, head, "gold", size=3.4, opacity=0.75)
 
 
-def channel(sheet: Sheet, at: Point, colour: str) -> None:
-    """A protein cut open to show its pore."""
+def channel(sheet: Sheet, at: Point, colour: str, pore: float = 16) -> None:
+    """A protein cut open to show its pore, which is `pore` pixels wide."""
     for side in (-1, 1):
-        wall = at[0] + 15 * side, at[1]
+        wall = at[0] + (7 + pore / 2) * side, at[1]
         sheet.box(wall, (14, THICKNESS + 14), colour=colour, corner=7, tint=0.25)
 
 

@@ -51,16 +51,18 @@ class RestingPotentialLab(Lab):
         return Picture(self._membrane(), self._curve(), sentence=sentence)
 
     def _membrane(self) -> Sheet:
-        sheet, pores = Sheet(f"Each dot is {MM_A_DOT} mM"), [100.0, 180.0, 260.0]
-        parts.bilayer(sheet, 123, pores)
-        taken = [0, 0]
+        sheet = Sheet(f"A dot is {MM_A_DOT} mM, and a wider pore is more permeable")
         total = sum(ion.permeability for ion in self.ions.values())
-        for x, (name, ion) in zip(pores, self.ions.items(), strict=True):
+        places = [100.0, 180.0, 260.0]
+        pores = 22 * np.sqrt([ion.permeability / total for ion in self.ions.values()])
+        parts.bilayer(sheet, 123, places, clearance=16 + pores / 2)
+        taken = [0, 0]
+        for x, pore, (name, ion) in zip(places, pores, self.ions.items(), strict=True):
             for side, (amount, top) in enumerate([(ion.outside, 24), (ion.inside, 174)]):
                 seats = self.seats[taken[side] :][: max(1, round(amount / MM_A_DOT))]
                 parts.ions(sheet, name, seats[:, 0], seats[:, 1] + top, named=True)
                 taken[side] += len(seats)
-            parts.channel(sheet, (x, 123), parts.COLOURS[name])
+            parts.channel(sheet, (x, 123), parts.COLOURS[name], pore)
             # The constant-field flux, up to a factor that all the ions share.
             lean = np.exp(ion.charge * self.voltage / thermal_voltage() / 2)
             outward = ion.permeability * (ion.inside * lean - ion.outside / lean)
@@ -81,7 +83,7 @@ class RestingPotentialLab(Lab):
             where = {SODIUM: 0.003, CHLORIDE: 4, POTASSIUM: 40}[name]
             symbol = name.partition("^")[0]
             plot.text(
-                (where, level), f"E_{{{symbol}}}", colour, size=13, offset=(0, -10), halo=True
+                (where, level), f"E_{{{symbol}}}", colour, size=13, offset=(0, -12), halo=True
             )
         plot.line(x, curve, "ink", label="resting voltage")
         plot.points(self.sodium_permeability, self.voltage, "purple", size=6, label="this membrane")

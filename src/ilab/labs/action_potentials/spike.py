@@ -112,15 +112,19 @@ class HodgkinHuxleyLab(Replay):
         left, right, y = 0.29 * width, 0.73 * width, 112
         parts.bilayer(sheet, y, [left, right])
         currents = {
-            SODIUM: (left, run.g_na[k] * (run.v[k] - self.model.e_na)),
-            POTASSIUM: (right, run.g_k[k] * (run.v[k] - self.model.e_k)),
+            SODIUM: (left, run.g_na[k] * (run.v[k] - self.model.e_na), self.sodium_block),
+            POTASSIUM: (right, run.g_k[k] * (run.v[k] - self.model.e_k), self.potassium_block),
         }
-        for ion, (x, outward) in currents.items():
+        for ion, (x, outward, block) in currents.items():
             colour, way = parts.COLOURS[ion], "out" if outward > 0 else "in"
             parts.channel(sheet, (x, y), colour)
             parts.flow(sheet, (x, y), ion, outward / 800 * (abs(outward) > 10), reach=58)
             sheet.text((x, 38), f"{ion} channel", colour, bold=True)
-            sheet.text((x, 190), f"{number(abs(outward), 0)} µA/cm² {way}", colour)
+            current = f"{number(abs(outward), 0)} µA/cm² {way}"
+            sheet.text((x, 190), current if round(outward) else "under 1 µA/cm²", colour)
+            if block:
+                sheet.points(x, y, "red", shape="cross", size=3 + 0.06 * block)
+                sheet.text((x, 206), f"{block}% blocked", "red")
         gates = [("m", run.m, left, -1), ("h", run.h, left, 1), ("n", run.n, right, 1)]
         for name, opening, x, side in gates:
             parts.gate(sheet, (x - 9, y + 26 * side), opening[k], side)

@@ -21,6 +21,7 @@ class IntegrateAndFireLab(Lab):
     """Inputs nudge the voltage, the leak undoes their work, and a threshold decides."""
 
     instructions = "Drag an input to change when it arrives."
+    longest_caption = 85
 
     threshold = Slider(-68.0, -40.0, default=-55.0, step=0.5, unit="mV")
     tau = Slider(2, 40, default=10, label="τ", unit="ms")
@@ -51,10 +52,7 @@ class IntegrateAndFireLab(Lab):
         plot = Plot("Voltage", time, Axis(-86, -28, "V (mV)"), width=WIDE, height=250)
         plot.level(REST, dash="dotted")
         plot.text((0, REST), "rest", "muted", anchor="start", offset=(4, 9))
-        plot.level(self.threshold, colour="red")
-        plot.text(
-            (0, self.threshold), "threshold", "red", anchor="start", offset=(4, -8), halo=True
-        )
+        plot.level(self.threshold, "threshold", "red")
         plot.line(response.t[::2], response.v[::2], "ink")
         spikes = response.spike_times
         feet, tips = (np.column_stack([spikes, 0 * spikes + v]) for v in (self.threshold, -30))
