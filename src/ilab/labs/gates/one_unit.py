@@ -116,13 +116,15 @@ class _UnitLab(Lab):
             rim = flat(np.array(cuts))
             x, y = rim[np.argsort(np.arctan2(*(rim - rim.mean(axis=0)).T))].T
             sheet.polygon(x, y, "purple", opacity=0.22, stroke="purple")
-        fires = self.outputs == 1
+        fires, wanted = self.outputs == 1, GOALS[self.goal] == 1
+        x, y = at[wanted].T
+        sheet.points(x, y, "green", shape="square", size=13, opacity=0.4, label="goal")
         sheet.points(at[:, 0], at[:, 1], "paper", size=7)
         sheet.points(at[fires, 0], at[fires, 1], "blue", size=8, label="fires")
         sheet.points(at[~fires, 0], at[~fires, 1], "muted", size=6, hollow=True, label="silent")
         sheet.points(at[self.row, 0], at[self.row, 1], "ink", size=11, hollow=True)
         for bits, (x, y) in zip(ROWS, at, strict=True):
-            lift = -19 if bits[1] else 20
+            lift = -20 if bits[1] else 21
             sheet.text((x, y + lift), "".join(map(str, bits)), "muted", size=11, halo=True)
         sheet.handles("corner", at[:, 0], at[:, 1], "Corner", size=14)
         return sheet
