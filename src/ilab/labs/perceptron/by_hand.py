@@ -16,6 +16,7 @@ class LineLab(Lab):
     """Set three numbers by hand until a line parts the two classes."""
 
     instructions = "Use the sliders, or drag the tip of the arrow."
+    longest_caption = 85
 
     w1 = Slider(-REACH, REACH, default=1.0, step=0.05, label="Weight w_{1}")
     w2 = Slider(-REACH, REACH, default=-0.5, step=0.05, label="Weight w_{2}")
@@ -48,16 +49,14 @@ class LineLab(Lab):
         x, y = scene.X[wrong].T
         scene.ring(plane, x, y, "mistake")
         foot = scene.foot(w, self.b)
-        plane.arrow(tuple(foot), tuple(foot + w), "purple", width=2.5, label="w")
         tip = (foot + w).clip(scene.across.low, scene.across.high)
         plane.points(tip[0], tip[1], "purple", size=7, opacity=0.25)
+        plane.arrow(tuple(foot), tuple(foot + w), "purple", width=2.5, label="w")
         plane.handles("weights", tip[0], tip[1], "Tip of the weight vector")
 
         sentence = f"{plural(int(wrong.sum()), 'mistake')} among {len(wrong)} points."
         if not w.any():
-            sentence += (
-                " With both weights at zero there is no line: every point has the same score."
-            )
+            sentence += " With zero weights there is no line: all scores are equal."
         elif not wrong.any():
             gap = number(margin(w, self.b, scene.X, scene.y), 2)
             sentence = (
@@ -72,7 +71,7 @@ class LineLab(Lab):
         rows = Axis(-1.8, 1.8, "true label y", ticks={-1: "−1", 1: "+1"})
         plot = Plot(
             "The same points, by their score",
-            Axis(-reach, reach, "score z = w·x + b"),
+            Axis(-reach, reach, "score z = w·x + b", ticks=np.linspace(-reach, reach, 5).tolist()),
             rows,
             height=340,
         )

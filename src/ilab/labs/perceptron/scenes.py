@@ -50,8 +50,8 @@ class Scene:
         )
 
     def ring(self, plot: Plot, x: Vector, y: Vector, label: str = "") -> None:
-        """Mark mistakes; faintly in a crowd, where the rings would hide the points."""
-        opacity = 1 if len(self.X) < 100 else 0.35
+        """Mark mistakes; faintly if they are many, when the rings would hide the points."""
+        opacity = 1 if len(x) <= 40 else 0.35
         plot.points(x, y, "red", size=self.dot + 3, hollow=True, opacity=opacity, label=label)
 
     def foot(self, w: Vector, b: float) -> Vector:
