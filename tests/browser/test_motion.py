@@ -1,14 +1,13 @@
 """Nothing moves unless the reader asks, and what they ask for does not flash."""
 
 from io import BytesIO
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from ilab.draw import Picture, Sheet
-from ilab.interaction import Lab, transport
+from ilab.interaction import Lab
 from tools.browser import still_page, wake
 from tools.stage import LABS
 
@@ -50,11 +49,11 @@ def camera(browser):
         yield c.new_page()
 
 
-def film(camera, lab):
-    """The relative luminance of each pixel, in each frame of a second at normal speed."""
-    stride = int(lab.pace / 30) | 1  # odd, or a swing at every step would be missed
+def film(camera, lab, speed=1):
+    """The relative luminance of each pixel, in each frame of the first second of play."""
+    stride = int(speed * lab.pace / 30) | 1  # odd, or a swing at every step would be missed
     frames = []
-    for _ in range(int(lab.pace / stride) + 1):
+    for _ in range(int(speed * lab.pace / stride) + 1):
         panels = "".join(panel.to_svg() for panel in lab.draw().panels)
         frames.append(FRAME.format(panels))
         lab.step(stride)
@@ -78,22 +77,18 @@ def flashing_area(frames):
 
 
 @pytest.mark.xdist_group("flashes")
-@pytest.mark.parametrize("name", [name for name, lab in FAST.items() if not lab.flickers])
+@pytest.mark.parametrize("name", FAST)
 def test_no_lab_flashes(camera, name):
     assert flashing_area(film(camera, FAST[name]())) <= LARGEST_AREA
 
 
-@pytest.mark.parametrize("name", [name for name, lab in FAST.items() if lab.flickers])
-def test_a_lab_that_flickers_shows_few_frames_at_its_full_pace(monkeypatch, name):
-    clock = SimpleNamespace(perf_counter=lambda: now)
-    monkeypatch.setattr(transport, "time", clock)
-    now, frames, player = 0, 0, transport.Transport(FAST[name]())
-    player.handle({"do": "play"})
-    while now < 1:
-        now += 1 / 64
-        frames += player.tick()
-    assert 0 < frames <= MOST_SWINGS
-    assert player.lab.steps == pytest.approx(player.lab.pace, rel=0.2)
+@pytest.mark.xdist_group("flashes")
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [("colour-map", {}), ("data-map", {}), ("data-map", {"dataset": "penguins, unscaled"})],
+)
+def test_a_painted_map_does_not_flash_when_hurried(camera, name, values):
+    assert flashing_area(film(camera, FAST[name](**values), speed=4)) <= LARGEST_AREA
 
 
 @pytest.mark.xdist_group("flashes")

@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilab.draw import fields, legend, svg
+from ilab.draw import legend, svg
 from ilab.draw.axis import Axis
 from ilab.draw.panel import TITLE_HEIGHT, Panel
 from ilab.draw.picture import HALF
 from ilab.draw.text import number
 from ilab.models.som_grid import Grid
 
-SHADES = 16
+SHADES = 14
 
 
 class Lattice(Panel):
@@ -36,11 +36,13 @@ class Lattice(Panel):
         """Fade a colour in from `low` to `high`. A label adds a colour bar."""
         shares = (np.ravel(values) - low) / (high - low or 1)
         levels = np.rint(SHADES * shares.clip(0, 1))
+        ramp, width = "", legend.BAR / (SHADES + 1)
         for level in range(1, SHADES + 1):
-            self.fill(levels == level, colour, 0.9 * level / SHADES)
+            tint = svg.style(colour, opacity=0.9 * level / SHADES)
+            self._add(self._outlines(levels == level), tint)
+            ramp += svg.path(f"M{level * width:g} 0h{width:g}v10h-{width:g}z", tint)
         if label:
-            ramp = fields.bitmap(np.linspace(0, 1, fields.LEVELS)[None], colour, 0, 1)
-            self._scale = legend.colour_bar(ramp, 0.9, label, number(low), number(high))
+            self._scale = legend.colour_bar(ramp, label, number(low), number(high))
 
     def fill(self, units: ArrayLike, colour: str, opacity: float) -> None:
         """Tint the cells that a mask or a list picks out."""

@@ -9,14 +9,14 @@ GAP = 12
 BAR = 90
 
 
-def colour_bar(ramp: str, opacity: float, label: str, low: str, high: str) -> str:
-    """A labelled scale of colour, centred on the origin."""
+def colour_bar(ramp: str, label: str, low: str, high: str) -> str:
+    """A labelled scale of colour, centred on the origin. The ramp is a drawing, `BAR` by 10."""
     before, after = text_width(f"{label}:  {low}") + 5, text_width(high) + 5
-    left = (before - after - BAR) / 2
+    left = round((before - after - BAR) / 2)
     return (
         svg.text(left - 5, 0, f"{label}:\N{EN SPACE}{low}", anchor="end")
-        + svg.image(ramp, left, -5, BAR, 10, opacity, smooth=True)
-        + svg.path(f"M{left:.1f} -5h{BAR}v10h-{BAR}z", svg.style(None, "grey", 0.5))
+        + _at(left, -5, ramp)
+        + svg.path(f"M{left} -5h{BAR}v10h-{BAR}z", svg.style(None, "grey", 0.5))
         + svg.text(left + BAR + 5, 0, high, anchor="start")
     )
 

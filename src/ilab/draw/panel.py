@@ -249,8 +249,9 @@ class Panel:
         picture = fields.bitmap(np.asarray(values, float), colours, low, high)
         self._marks.append(svg.image(picture, x, y, width, height, opacity, smooth))
         if label:
-            ramp = fields.bitmap(np.linspace(-1, 1, fields.LEVELS)[None], colours, -1, 1)
-            self._scale = legend.colour_bar(ramp, opacity, label, number(low), number(high))
+            tones = fields.bitmap(np.linspace(-1, 1, fields.LEVELS)[None], colours, -1, 1)
+            ramp = svg.image(tones, 0, 0, legend.BAR, 10, opacity, smooth=True)
+            self._scale = legend.colour_bar(ramp, label, number(low), number(high))
 
     def contour(
         self,

@@ -12,7 +12,6 @@ from ilab.interaction.preview import Preview
 Message = dict[str, Any]
 
 SPEEDS = {"¼×": 0.25, "1×": 1.0, "4×": 4.0, "16×": 16.0, "Top": 1e9}
-CALM_FRAMES = 6  # a second, which can make at most the three flashes that WCAG allows
 
 
 class Frame(TypedDict):
@@ -89,7 +88,7 @@ class Transport:
     def tick(self) -> bool:
         """Take the steps that have fallen due, and say whether there is anything new to show."""
         now, before = time.perf_counter(), self.lab.steps
-        if not self.playing or (self.lab.flickers and now - self._clock < 1 / CALM_FRAMES):
+        if not self.playing:
             return False
         self._due += min(now - self._clock, 0.25) * self.lab.pace * self._speed
         self._clock = now

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 from numpy.random import Generator
 
-from ilab.draw import Picture, Sheet, number
+from ilab.draw import Picture, Sheet, number, plural
 from ilab.interaction import Choice, Lab, Slider
 from ilab.labs.som.run import ENDED, STEPS, Run, radius_at
 from ilab.models.som import u_matrix
@@ -13,13 +13,13 @@ from ilab.models.som_grid import Grid
 
 GRID = Grid(20, 28)
 EXTENT = 5, 355, 250, 0
+GAPS = {"all colours": (0.04, 0.14), "eight colours": (0, 0.4)}  # the ends of the scale
 
 
 class ColourMapLab(Lab):
     """Flatten the three dimensions of colour onto a map."""
 
     pace = 20
-    flickers = True
     still_steps = STEPS
     random = True
 
@@ -28,13 +28,13 @@ class ColourMapLab(Lab):
 
     def arrange(self, rng: Generator) -> None:
         corners = np.array(list(product((0.08, 0.92), repeat=3)))
-        self.X = rng.random((2000, 3)) if self.palette == "all colours" else corners
+        self.X = rng.random((1000, 3)) if self.palette == "all colours" else corners
 
     def start(self, rng: Generator) -> None:
-        self.run = Run(self.X, GRID, rng.random((len(GRID), 3)), rng, total=4000)
+        self.run = Run(self.X, GRID, rng.random((len(GRID), 3)), rng, total=STEPS)
 
     def advance(self) -> None:
-        self.run.advance(0.5, (self.first_radius, 1))
+        self.run.glide((self.first_radius, 1))
         if self.run.done == STEPS:
             self.finish(ENDED)
 
@@ -47,8 +47,7 @@ class ColourMapLab(Lab):
         ridges.field(
             heights,
             "blue",
-            round(gaps.min(), 2),
-            round(gaps.max(), 2),
+            *GAPS[self.palette],
             extent=EXTENT,
             smooth=False,
             label="gap to neighbours",
@@ -57,7 +56,7 @@ class ColourMapLab(Lab):
         return Picture(
             colours,
             ridges,
-            sentence=f"After {self.run.seen:,} samples the radius is "
+            sentence=f"After {plural(self.run.done, 'step')} the radius is "
             f"{number(radius, 1)}, and neighbours differ in colour by {number(gaps.mean(), 2)} "
             "on average.",
         )

@@ -64,7 +64,6 @@ class DataMapLab(Lab):
 
     instructions = "Click a cell to read its prototype."
     pace = 25
-    flickers = True
     still_steps = STEPS
     random = True
 
@@ -79,10 +78,10 @@ class DataMapLab(Lab):
         self.sample = of_table(self.yours) if self.yours else load(self.dataset)
         self.has_digits = self.dataset == "digits" and not self.yours
         X, grid = self.sample.X, Grid(ROWS, COLUMNS, self.topology == "hexagonal")
-        self.run = Run(X, grid, X[np.resize(rng.permutation(len(X)), len(grid))], rng, total=6000)
+        self.run = Run(X, grid, X[np.resize(rng.permutation(len(X)), len(grid))], rng, total=STEPS)
 
     def advance(self) -> None:
-        self.run.advance(0.5, (4, 0.6))
+        self.run.glide((4, 0.6))
         if self.run.done == STEPS:
             self.finish(ENDED)
 
@@ -101,7 +100,7 @@ class DataMapLab(Lab):
         grid, votes = self.run.grid, self.votes()
         gaps = u_matrix(self.run.weights, grid)
         ridges = Lattice("The U-matrix", grid, height=250)
-        ridges.shade(gaps, "blue", float(gaps.min()), float(gaps.max()), label="gap to neighbours")
+        ridges.shade(gaps, "blue", 0, float(gaps.max()), label="gap to neighbours")
         maps = [ridges, self._labels(votes)]
         for cells in maps:
             cells.outline([self.unit], "red")
@@ -123,9 +122,11 @@ class DataMapLab(Lab):
         title = "The commonest label at each unit" if votes.shape[1] > 1 else "Units that win"
         cells = Lattice(title, self.run.grid, height=250)
         leaders = np.where(votes.any(axis=1), votes.argmax(axis=1), -1)
+        # Winners hop about while the map is unsettled, and a tint that followed them would flash.
+        territories = self.run.grid.blur(votes, 1).argmax(axis=1)
         for code, name in enumerate(self.sample.names):
             (x, y), colour = cells.grid.positions[leaders == code].T, SERIES[code % len(SERIES)]
-            cells.fill(leaders == code, colour, 0.16)
+            cells.fill(territories == code, colour, 0.16)
             if self.has_digits:
                 for at in zip(x, y, strict=True):
                     cells.text(at, name, size=14)
@@ -137,8 +138,8 @@ class DataMapLab(Lab):
     def _planes(self, prototypes: Matrix) -> list[Panel]:
         planes: list[Panel] = []
         titles = [clipped(n, 20) for n in self.yours.names] if self.yours else MEASURES.values()
-        for title, values in zip(titles, prototypes.T, strict=True):
-            low, high = float(values.min()), float(values.max())
+        ranges = self.sample.scaling.undo(np.quantile(self.sample.X, (0.02, 0.98), axis=0))
+        for title, values, (low, high) in zip(titles, prototypes.T, ranges.T, strict=True):
             plane = Lattice(title, self.run.grid, width=175, height=142)
             plane.shade(values, "purple", low, high)
             plane.points([], [], "grey", shape="square", hollow=True, label=number(low))

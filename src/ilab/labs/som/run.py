@@ -10,6 +10,7 @@ from ilab.models import som
 from ilab.models.som_grid import Grid
 
 STEPS = 200
+GLIDE = 0.1
 ENDED = "The schedule has run out."
 
 
@@ -47,6 +48,14 @@ class Run:
             order = self.rng.integers(len(self.X), size=len(progress), dtype=np.int64)
             cells, spacing = self.grid.cells, self.grid.spacing
             som.organise(self.weights, self.X, order, cells, spacing, rate * (1 - progress), reach)
+
+    @uncompiled()  # a small batch is quick without a compile
+    def glide(self, radii: tuple[float, float]) -> None:
+        """Part of a batch update. Whole ones, or single samples, would make a painted map flash."""
+        radius = float(radius_at(radii, self.done / STEPS))
+        means = som.batch_update(self.weights, self.X, self.grid, radius)
+        self.weights += GLIDE * (means - self.weights)
+        self.done += 1
 
     @uncompiled()
     def errors(self) -> tuple[float, float]:
