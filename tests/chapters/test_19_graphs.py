@@ -108,7 +108,7 @@ def test_heat_evens_out_in_each_component():
         assert lab.finished
         assert np.linalg.matrix_rank(lab.laplacian) == 6 - len(lab.graph.components())
     one_bridge, two_bridges, no_bridge = runs
-    assert one_bridge.history[-1] == pytest.approx(1 / 6, abs=0.005)
+    assert one_bridge.history[-1] == pytest.approx(1 / 6, abs=0.001)
     assert two_bridges.steps / one_bridge.steps == pytest.approx(0.5, abs=0.1)
     assert no_bridge.history[-1] == pytest.approx([1 / 3] * 3 + [0] * 3, abs=0.005)
 

@@ -160,6 +160,12 @@ class GraphEditor(Lab):
         panel.handles("node", self.places[:, 0], self.places[:, 1], spoken, size=reach)
         return panel
 
+    @property
+    def cell_size(self) -> tuple[float, float]:
+        """Cells that keep a matrix of four nodes or more at one height."""
+        height = 216 / max(len(self.names), 4)
+        return max(height, 46), height
+
     def offer_cells(self, panel: MatrixPanel, name: str) -> None:
         """Let the reader click the cells of a matrix that has a row and a column for each node."""
         panel.surface("cell", name, (len(self.names), len(self.names)))

@@ -46,10 +46,8 @@ class DegreesLab(GraphEditor):
     def _handshake(self) -> str:
         graph = self.graph
         if self.directed:
-            return (
-                f"The out-degrees add up to {graph.out_degrees().sum()} and the in-degrees to "
-                f"{graph.in_degrees().sum()}: one of each for every edge."
-            )
+            leaving, arriving = graph.out_degrees().sum(), graph.in_degrees().sum()
+            return f"The out-degrees add up to {leaving}, and the in-degrees to {arriving}."
         odd = plural(int((graph.degrees() % 2).sum()), "node")
         return f"The degrees add up to {graph.degrees().sum()}, and {odd} have an odd degree."
 

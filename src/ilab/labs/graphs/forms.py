@@ -11,7 +11,7 @@ from ilab.interaction import Choice, Pointer, Toggle
 from ilab.labs.graph_editor import GraphEditor
 from ilab.labs.graphs.examples import EXAMPLES
 
-CELL = 23
+CELL = 20
 LINE = 27
 GUTTER = 66
 
@@ -63,7 +63,7 @@ class GraphFormsLab(GraphEditor):
             column_title="to",
             colours="blue",
             limit=1,
-            cell=(min(42, 230 / len(graph)),) * 2,
+            cell=self.cell_size,
         )
         matrix.outline(row=row, colour="orange")
         self.offer_cells(matrix, "Adjacency matrix: add or remove an edge")
@@ -78,7 +78,7 @@ class GraphFormsLab(GraphEditor):
         return Picture(drawing, matrix, self._lists(row), self._arrays(row), sentence=sentence)
 
     def _lists(self, row: int) -> Sheet:
-        sheet = Sheet("Adjacency list", width=236, height=LINE * len(self.names) + 10)
+        sheet = Sheet("Adjacency list", width=236, height=LINE * self.most_nodes + 10)
         heights = [18 + LINE * i for i in range(len(self.names))]
         for i, (name, targets) in enumerate(self.graph.adjacency_list().items()):
             colour, y = "orange" if i == row else "grey", heights[i]

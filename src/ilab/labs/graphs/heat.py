@@ -10,7 +10,7 @@ from ilab.labs.graph_editor import GraphEditor
 from ilab.labs.graphs.examples import EXAMPLES
 
 RATE = 0.1  # stable, since no eigenvalue of L exceeds the number of nodes
-SETTLED = 1e-4
+SETTLED = 1e-5
 
 
 class GraphHeatLab(GraphEditor):
@@ -34,21 +34,21 @@ class GraphHeatLab(GraphEditor):
         outflow = RATE * self.laplacian @ heat
         self.history.append(heat - outflow)
         if np.abs(outflow).max() < SETTLED:
-            self.finish("The heat has evened out wherever it can reach.")
+            self.finish("The heat has evened out where it can.")
 
     def draw(self) -> Picture:
-        heat, size = self.history[-1], len(self.graph)
+        heat, names = self.history[-1], self.names
         styles = {i: NodeStyle("red", min(1, 2.6 * x)) for i, x in enumerate(heat)}
         drawing = self.graph_panel("Stronger colour is hotter", radii=18, nodes=styles)
-        cell = (min(42, 250 / size),) * 2
-        matrix = MatrixPanel("Laplacian L", self.laplacian, self.names, self.names, cell=cell)
+        matrix = MatrixPanel("Laplacian L", self.laplacian, names, names, cell=self.cell_size)
 
         steps = Axis.growing(self.steps, "step", at_least=50)
         plot = Plot("Heat at each node", steps, Axis(0, 1, "heat"), width=WIDE, height=200)
         at, curves = np.arange(len(self.history)), np.transpose(self.history)
-        plot.line(at, curves[0], "red", label=f"node {self.names[0]}")
+        plot.line(at, curves[0], "red", label=f"node {names[0]}")
         for curve in curves[1:]:
             plot.line(at, curve, "muted", width=1.2, label="the others")
-        plot.points(self.steps, heat, "red", size=3.5)
-        listed = ", ".join(f"{n} {number(x, 2)}" for n, x in zip(self.names, heat, strict=True))
+        plot.points(self.steps, heat[1:], "muted", size=3)
+        plot.points(self.steps, heat[0], "red", size=3.5)
+        listed = ", ".join(f"{n} {number(x, 2)}" for n, x in zip(names, heat, strict=True))
         return Picture(drawing, matrix, plot, sentence=f"Step {self.steps}: {listed}.")

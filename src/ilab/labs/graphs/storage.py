@@ -14,6 +14,8 @@ MOST_NODES = 1_000_000
 class GraphStorageLab(Lab):
     """Compare the memory that a directed graph takes in each form."""
 
+    longest_caption = 85
+
     nodes = Slider(10, MOST_NODES, default=1000, log=True, step=0.1, label="Nodes n")
     degree = Slider(1, 1000, default=10, log=True, step=0.05, label="Out-degree")
 

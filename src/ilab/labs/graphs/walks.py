@@ -17,6 +17,7 @@ class WalksLab(PairEditor):
 
     sketches = EXAMPLES
     most_nodes = 7
+    longest_caption = 85
 
     length = Slider(0, 6, default=3, label="Length k")
     example = Choice(*EXAMPLES, label="Graph", rearranges=True)
@@ -58,7 +59,7 @@ class WalksLab(PairEditor):
             column_title="to",
             places=0,
             colours="blue",
-            cell=(46, min(42, 230 / len(counts))),
+            cell=self.cell_size,
         )
         self.offer_pairs(matrix)
         verb = "is" if total == 1 else "are"
