@@ -30,7 +30,7 @@ def test_three_pages_settle():
 
 def test_a_dead_end_drains_and_a_trap_hoards():
     drained, trapped = flowed("dead end"), flowed("trap").history[-1]
-    assert drained.history[-1].max() < 5e-4
+    assert "The total is 0.000." in drained.draw().sentence
     assert "leaked" in drained.finished
     assert (trapped[:3].sum(), trapped[3:].sum()) == pytest.approx((0, 1), abs=5e-4)
 

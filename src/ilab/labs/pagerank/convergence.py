@@ -68,9 +68,8 @@ class RankErrorLab(Lab):
         plot.ellipse((0, 0), 1, stroke="grey", width=0.8)
         plot.ellipse((0, 0), self.damping, "blue", opacity=0.07, dash="dashed", label="size c")
         others = self.damping * _spectrum(self.example)
-        plot.points(
-            others.real, others.imag, size=2.5 if len(others) > 20 else 5, label="the others"
-        )
+        size = 2 if len(others) > 20 else 4
+        plot.points(others.real, others.imag, size=size, hollow=True, label="the others")
         plot.points(1, 0, "orange", shape="diamond", size=6, label="1, for the ranks")
         return plot
 

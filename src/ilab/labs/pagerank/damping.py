@@ -1,7 +1,6 @@
 """How the ranks depend on the links and on the damping."""
 
 from functools import lru_cache
-from itertools import cycle
 
 import numpy as np
 
@@ -22,6 +21,7 @@ class DampingLab(GraphEditor):
 
     sketches = webs.WEBS
     most_nodes = 12
+    longest_caption = 85
 
     damping = Slider(0.0, 0.99, default=0.85, step=0.01, label="Damping c")
     example = Choice(*webs.WEBS, default="eleven pages", label="Web", rearranges=True)
@@ -36,8 +36,10 @@ class DampingLab(GraphEditor):
         ties: dict[bytes, list[int]] = {}
         for page, curve in enumerate(curves.T):
             ties.setdefault(curve.round(9).tobytes(), []).append(page)
-        groups = sorted(ties.values(), key=lambda pages: -curves[-1, pages[0]])
-        colours = {page: colour for pages, colour in zip(groups, cycle(SERIES)) for page in pages}
+        # Pages that tie take the colour of the first, so an edit recolours as few as it can.
+        groups, own = [*ties.values()], dict(enumerate(SERIES))
+        colours = {page: own.get(pages[0], "muted") for pages in groups for page in pages}
+        top = max(0.5, curves.max())
 
         styles = {
             page: NodeStyle(colour, 0.25, dash="dotted" if dangling[page] else "solid", width=2)
@@ -50,14 +52,14 @@ class DampingLab(GraphEditor):
             edges=webs.flows(self.graph, p),
         )
         web.line([], [], "ink", dash="dotted", label="a page with no links out")
-        bars = webs.rank_bars("PageRank", self.names, curves.max(), "rank", 322)
+        bars = webs.rank_bars("PageRank", self.names, top, "rank", 322)
         for pages in groups:
             bars.bars(pages, p[pages], colours[pages[0]], horizontal=True)
         webs.write_values(bars, p)
 
         ticks = {k / 5: number(k / 5) for k in range(6)}
         across = Axis(0, 1.3 if is_narrow() else 1.12, "damping c", ticks=ticks)
-        up = Axis(0, max(0.5, 1.08 * curves.max()), "rank")
+        up = Axis(0, 1.08 * top, "rank")
         sweep = Plot("Every page at every damping", across, up, width=WIDE, height=250)
         sweep.moment(self.damping, colour="ink")
         ends = up.share(curves[-1, [pages[0] for pages in groups]])
@@ -77,9 +79,9 @@ class DampingLab(GraphEditor):
         leaders = [name for name in self.names if ranks[name] > p.max() - 1e-9]
         if len(leaders) == len(p):
             return f"{opening} all the pages tie, with {number(p[0], 3)} each."
-        verb = "leads with" if len(leaders) == 1 else "lead, each with"
+        who = f"{leaders[0]} leads" if len(leaders) == 1 else f"{len(leaders)} pages tie for first"
         least = f"The lowest rank is {number(p.min(), 3)}."
-        return f"{opening}, {' and '.join(leaders)} {verb} {number(p.max(), 3)}. {least}"
+        return f"{opening}, {who} with {number(p.max(), 3)}. {least}"
 
 
 @lru_cache(maxsize=8)

@@ -19,8 +19,8 @@ class LinksAsVotes(Diagram):
             (i, j): EdgeStyle(style.colour, style.width, number(W[j, i] * ranks[i], 1))
             for (i, j), style in webs.flows(graph, ranks).items()
         }
-        places = [(90, 45), (270, 45), (180, 175)]
-        panel = GraphPanel("", graph, places, radii=webs.radii(ranks), edges=votes, height=215)
+        places = [(90, 150), (180, 32), (270, 150)]
+        panel = GraphPanel("", graph, places, radii=webs.radii(ranks), edges=votes, height=188)
         for (at, radius, _), rank, side in zip(panel.discs, ranks, (-1, 1, 1), strict=True):
             beside = side * (radius + 28), 0
             panel.text(at, f"rank\n{number(rank, 1)}", "blue", offset=beside, bold=True)

@@ -10,7 +10,7 @@ from ilab.labs.graph_editor import GraphEditor
 from ilab.labs.pagerank import webs
 from ilab.models import pagerank
 
-MOST_STEPS = 100
+MOST_STEPS = 50
 SETTLED = 1e-4
 
 
@@ -31,7 +31,7 @@ class RankFlowLab(GraphEditor):
         before = self.history[-1]
         ranks = pagerank.step(self.graph, before, damping=1, repair=False)
         self.history.append(ranks)
-        if ranks.sum() < 10 * SETTLED:
+        if ranks.sum() < SETTLED:
             self.finish("The rank has leaked away.")
         elif np.abs(ranks - before).sum() < SETTLED * ranks.sum():
             self.finish("The ranks have settled.")

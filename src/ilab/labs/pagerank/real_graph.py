@@ -56,11 +56,12 @@ class ImportRankLab(Lab):
 
     def draw(self) -> Picture:
         graph, ranks = self.graph, self.ranks
-        best, importers = ranks.top(LISTED), graph.in_degrees()
+        best, importers = [pair for pair in ranks.top(LISTED) if pair[1] > 0], graph.in_degrees()
         names = [f"{_short(name)} ({importers[graph.index(name)]})" for name, _ in best]
+        names += [""] * (min(LISTED, len(graph)) - len(best))
         values = np.array([rank for _, rank in best])
         counted = "nodes point to" if self.yours else "modules import"
-        title = f"The top {len(best)} (and how many {counted} each)"
+        title = f"The top {len(names)} (and how many {counted} each)"
         bars = webs.rank_bars(title, names, values[0], "rank", HEIGHT + 42)
         if self.yours:
             bars = Plot(title, Axis(0, 1.3 * values[0], "rank"), bars.y, height=HEIGHT + 42)
@@ -94,16 +95,17 @@ class ImportRankLab(Lab):
     def _name_the_top(self, sheet: Sheet, ranks: Ranks, sizes: Vector) -> None:
         """Put each name in its dot, under it or over it: wherever there is room, best first."""
         graph, places = self.mapped, self.places
-        written: list[tuple[float, float, float]] = []
+        taken: list[tuple[float, float, float]] = []
         for name, rank in (pair for pair in ranks.top(LISTED) if pair[0] in graph):
             row, half = graph.index(name), text_width(_short(name), 11) / 2 + 5
             x, beside = min(max(places[row, 0], half), sheet.width - half), sizes[row] + 6
             for y in places[row, 1] + np.array([0] if half < beside else [beside, -beside]):
-                clear = all(abs(x - a) > half + wide or abs(y - b) > 14 for a, b, wide in written)
+                clear = all(abs(x - a) > half + wide or abs(y - b) > 14 for a, b, wide in taken)
                 if clear and rank > 0.006:
                     sheet.text((x, y), _short(name), size=11, bold=True, halo=True)
-                    written.append((x, y, half))
+                    taken.append((x, y, half))
                     break
+            taken.append((places[row, 0], places[row, 1], sizes[row]))
 
     def _says(self, ranks: Ranks) -> str:
         unknown = self.home.strip() and self.favourite is None
@@ -117,7 +119,14 @@ class ImportRankLab(Lab):
 
 @cache
 def _library() -> tuple[Graph, Matrix]:
-    return _laid_out(data.imports())
+    """The leaders import one another and so huddle. Each swaps places to make room for its name."""
+    graph, places = _laid_out(data.imports())
+    leaders = np.argsort(-pagerank(graph, method="power", tolerance=1e-6).vector)[:LISTED]
+    apart = layout.fitted(places[leaders], (70, 70), (290, HEIGHT - 80), gap=62)
+    for row, wished in zip(leaders, apart, strict=True):
+        other = np.linalg.norm(places - wished, axis=1).argmin()
+        places[[row, other]] = places[[other, row]]
+    return graph, places
 
 
 def _mapped(graph: Graph) -> tuple[Graph, Matrix]:

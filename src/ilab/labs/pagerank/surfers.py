@@ -33,9 +33,7 @@ class SurfersLab(Lab):
         self.graph = self.sketch.graph
         self.ranks = pagerank(self.graph, self.damping, method="solve").vector
         self.at = rng.integers(len(self.graph), size=self.surfers, dtype=np.int64)
-        self.seats = np.exp(
-            2j * np.pi * rng.random(self.surfers)
-        )  # where each sits on a page's rim
+        self.seats = np.exp(2j * np.pi * rng.random(self.surfers))  # places on a page's rim
         self.visits = np.zeros(len(self.graph), np.int64)
         self.errors: list[tuple[int, float]] = []
         self._arrive()
@@ -45,7 +43,7 @@ class SurfersLab(Lab):
             self.at = self.bound_for
             self._arrive()
         if self.visits.sum() >= MOST_VISITS:
-            self.finish("The surfers have made a million visits.")
+            self.finish("The run ends here.")
 
     def _arrive(self) -> None:
         self.visits += np.bincount(self.at, minlength=len(self.graph))
@@ -101,6 +99,7 @@ class SurfersLab(Lab):
         plot = Plot("Counting converges slowly", visits, error, width=WIDE, height=180)
         plot.curve(lambda n: 2 / np.sqrt(n), "muted", width=1.2, dash="dashed", label="2 / √N")
         counts, errors = np.transpose([*self.errors, (self.visits.sum(), self.error)])
+        errors = np.maximum(errors, error.low)
         plot.line(counts, errors, "red", label="error of the shares")
         plot.points(counts[-1], errors[-1], "red")
         return plot
