@@ -5,7 +5,7 @@ import pytest
 
 from ilab import Graph, data, jaccard, simrank
 from ilab.labs.similarity import NodeSimilarityLab, ShinglesLab, SimrankStepsLab
-from ilab.labs.similarity.examples import EXAMPLES
+from ilab.labs.similarity.examples import EXAMPLES, short
 from ilab.models.jaccard import of_sets, of_strings
 from ilab.models.simrank import parent_matrix
 
@@ -68,7 +68,14 @@ def test_the_university_fills_in_within_the_bound(published):
         assert -1e-12 <= (limit - scores).min() <= (limit - scores).max() <= 0.8 ** (k + 1)
     lab.set(decay=0.4)
     assert lab.history[-1][1, 2] == pytest.approx(0.2, abs=5e-4)
-    assert 0 < lab.history[-1][0, 4] < 0.001
+    assert short(lab.history[-1][0, 4]) == "<0.001"
+    assert [*map(short, lab.history[-1].flat)].count("0") == 2 * 3
+
+
+@pytest.mark.parametrize("first", ["neural network", "car", "the quick brown fox jumps over a dog"])
+def test_the_length_of_a_shingle_does_not_resize_the_picture(first):
+    pictures = [ShinglesLab(first=first, length=length).draw() for length in (1, 2, 3, 4)]
+    assert len({picture.panels[0].height for picture in pictures}) == 1
 
 
 def test_simrank_is_the_mean_award_of_two_surfers():

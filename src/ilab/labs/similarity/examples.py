@@ -51,12 +51,12 @@ class ScoresEditor(PairEditor):
             words=[[short(score) for score in row] for row in scores.tolist()],
             colours=colour,
             limit=1,
-            cell=(50, min(40, 230 / len(scores))),
+            cell=self.cell_size,
         )
         self.offer_pairs(panel)
         return panel
 
 
 def short(score: float) -> str:
-    """A score to three places, with no padding: "0.64", "1"."""
-    return number(score, 3).rstrip("0").rstrip(".")
+    """A score that fits in a cell: "0.64", "1". Only a true zero is written "0"."""
+    return "<0.001" if 0 < score < 0.001 else number(score, 3).rstrip("0").rstrip(".")

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from ilab.draw import WIDE, Axis, Picture, Plot, number, plural
 from ilab.interaction import Choice, Slider
-from ilab.labs.similarity.examples import EXAMPLES, ScoresEditor, short
+from ilab.labs.similarity.examples import EXAMPLES, ScoresEditor
 from ilab.models import simrank
 
 SETTLED = 1e-5
@@ -51,9 +51,9 @@ class SimrankStepsLab(ScoresEditor):
             plot.line(at, history[:, i, j], "grey", width=1, label="other pairs")
         plot.line(at, chosen, "purple", width=2.5, label="the chosen pair")
         plot.points(self.steps, chosen[-1], "purple")
-        sentence = (
-            f"Step {self.steps}: s({a}, {b}) = {short(chosen[-1])}. No score can rise by more "
-            f"than c^{{{self.steps + 1}}} = {number(self.decay ** (self.steps + 1))} from here."
-        )
+        sentence = f"Step {self.steps}: s({a}, {b}) = {number(chosen[-1])}."
+        if not self.finished:
+            bound = f"c^{{{self.steps + 1}}} = {number(self.decay ** (self.steps + 1))}"
+            sentence += f" No score can rise by more than {bound} from here."
         drawing = self.graph_panel("The graph", nodes=self.pair_styles())
         return Picture(drawing, matrix, plot, sentence=sentence)

@@ -1,5 +1,9 @@
 """Two texts as sets of shingles."""
 
+from math import ceil
+
+import numpy as np
+
 from ilab.draw import HALF, Axis, Picture, Plot, Sheet, number, plural
 from ilab.interaction import Lab, Slider, Text
 from ilab.models.jaccard import of_strings, shingles
@@ -7,10 +11,14 @@ from ilab.models.jaccard import of_strings, shingles
 LONGEST = 4
 LINE = 26
 HEADING = 24
+FEWEST_LINES = 6
+PARTS = {"only in the first": "blue", "in both": "green", "only in the second": "orange"}
 
 
 class ShinglesLab(Lab):
     """Cut two texts into short pieces, and see how many they share."""
+
+    longest_caption = 85
 
     length = Slider(1, LONGEST, default=2, label="Shingle length")
     first = Text("neural network", label="First text", limit=40)
@@ -31,25 +39,35 @@ class ShinglesLab(Lab):
         )
         if not a | b:
             sentence = "Both sets are empty. By convention they score 1."
-        return Picture(self._sets(a, b), plot, sentence=sentence)
+        return Picture(self._sets(), plot, sentence=sentence)
 
-    def _sets(self, a: set[str], b: set[str]) -> Sheet:
-        """Two overlapping boxes, one above the other, with the shingles in their three parts."""
-        parts = [
-            ("only in the first", "blue", sorted(a - b, key=self.first.index)),
-            ("in both", "green", sorted(a & b, key=self.first.index)),
-            ("only in the second", "orange", sorted(b - a, key=self.second.index)),
+    def _parts(self, length: int) -> list[list[str]]:
+        a, b = shingles(self.first, length), shingles(self.second, length)
+        parts = (a - b, self.first), (a & b, self.first), (b - a, self.second)
+        return [sorted(pieces, key=text.index) for pieces, text in parts]
+
+    def _lines(self) -> list[int]:
+        """The lines that each part needs at any length, so that the slider moves no box."""
+        needs = [
+            [max(1, ceil(len(pieces) / _fit(length)[1])) for pieces in self._parts(length)]
+            for length in range(1, LONGEST + 1)
         ]
-        wide = 16 + 9 * self.length
-        room, tops = (HALF - 40) // wide, [4]
-        for _, _, pieces in parts:
-            tops.append(tops[-1] + HEADING + LINE * max(2, -(-len(pieces) // room)) + 4)
+        lines = np.max(needs, axis=0)
+        while lines.sum() < FEWEST_LINES:
+            lines[lines.argmin()] += 1
+        return [*lines]
+
+    def _sets(self) -> Sheet:
+        """Two overlapping boxes, one above the other, with the shingles in their three parts."""
+        parts, (wide, room), tops = self._parts(self.length), _fit(self.length), [4]
+        for lines in self._lines():
+            tops.append(tops[-1] + HEADING + LINE * lines + 4)
         sheet = Sheet("The two sets", height=tops[-1] + 4)
         for left, right, part, colour in [(4, HALF - 20, 0, "blue"), (12, HALF - 12, 1, "orange")]:
             top, bottom = tops[part], tops[part + 2]
             corners = [left, right, right, left], [top, top, bottom, bottom]
             sheet.polygon(*corners, colour, opacity=0.08, stroke=colour)
-        for (words, colour, pieces), top in zip(parts, tops, strict=False):
+        for (words, colour), pieces, top in zip(PARTS.items(), parts, tops, strict=False):
             sheet.text((22, top + 13), f"{len(pieces)} {words}", colour, anchor="start", bold=True)
             for k, piece in enumerate(pieces):
                 line, place = divmod(k, room)
@@ -57,3 +75,9 @@ class ShinglesLab(Lab):
                 shown = "".join(x if x.isprintable() and x != " " else "␣" for x in piece)
                 sheet.box(at, (wide - 4, LINE - 4), shown, colour, width=1)
         return sheet
+
+
+def _fit(length: int) -> tuple[int, int]:
+    """How wide a shingle is drawn, and how many fit on a line."""
+    wide = 16 + 9 * length
+    return wide, (HALF - 40) // wide

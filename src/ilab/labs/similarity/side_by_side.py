@@ -3,7 +3,7 @@
 import numpy as np
 
 from ilab.compute import Matrix
-from ilab.draw import HALF, Picture, Sheet
+from ilab.draw import HALF, Picture, Sheet, number
 from ilab.draw.graph import EdgeStyle
 from ilab.draw.text import text_width
 from ilab.interaction import Choice, Slider
@@ -15,6 +15,8 @@ from ilab.models.simrank import simrank
 
 class NodeSimilarityLab(ScoresEditor):
     """Edit a graph, and compare what Jaccard and SimRank make of each pair."""
+
+    longest_caption = 85
 
     decay = Slider(0.0, 0.95, default=0.8, step=0.01, label="Decay c")
     example = Choice(*EXAMPLES, label="Graph", rearranges=True)
@@ -36,8 +38,8 @@ class NodeSimilarityLab(ScoresEditor):
             self._working(overlaps[self.rows], scores),
             self.scores_panel("Jaccard", overlaps, "green"),
             self.scores_panel("SimRank", scores, "purple"),
-            sentence=f"{a} and {b} score {short(overlaps[self.rows])} by Jaccard and "
-            f"{short(scores[self.rows])} by SimRank.",
+            sentence=f"{a} and {b} score {number(overlaps[self.rows])} by Jaccard and "
+            f"{number(scores[self.rows])} by SimRank.",
         )
 
     def _working(self, overlap: float, scores: Matrix) -> Sheet:
@@ -71,9 +73,9 @@ class NodeSimilarityLab(ScoresEditor):
             sheet.text(at, self.names[i], "blue", bold=True, anchor="end")
 
         shared, either = len({*first} & {*second}), len({*first, *second})
-        mean, score = short(scores[np.ix_(first, second)].mean()), short(scores[self.rows])
-        counted = f"Jaccard: {shared} shared, of {either} in all = {short(overlap)}"
+        mean, score = number(scores[np.ix_(first, second)].mean()), number(scores[self.rows])
+        counted = f"Jaccard: {shared} shared, of {either} in all = {number(overlap)}"
         sheet.text((HALF / 2, 224), counted, "green", size=13)
-        averaged = f"SimRank: {short(self.decay)} × their mean of {mean} = {score}"
+        averaged = f"SimRank: {number(self.decay)} × their mean of {mean} = {score}"
         sheet.text((HALF / 2, 246), averaged, "purple", size=13)
         return sheet
