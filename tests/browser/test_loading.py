@@ -137,13 +137,14 @@ def test_progress_is_shown_quietly_and_a_stall_is_named(page, publish):
     page.clock.install()
     with host.serve(publish("first")) as address:
         with holding_back(host, "numpy"):
-            for name, progress in (ALONE, "#progress"), ("one.html", ".ilab-status"):
+            progress = page.locator(".ilab-status")
+            for name in ALONE, "one.html":
                 page.goto(address + name)
-                shows(page.locator(progress), r"Fetching Python: [1-9]\.\d of \d+\.\d MB")
+                shows(progress, r"Fetching Python: [1-9]\.\d of \d+\.\d MB")
                 announced = page.locator("[role=status], [role=alert], [aria-live]")
                 assert not any(" MB" in text for text in announced.all_inner_texts())
             deadline = time.monotonic() + PATIENCE / 1000
-            while "stalled" not in page.locator(progress).inner_text():  # some may still trickle in
+            while "stalled" not in progress.inner_text():  # some may still trickle in
                 assert time.monotonic() < deadline
                 page.clock.fast_forward(31_000)
         assert said(page) == "first edition, x = 1."
@@ -211,7 +212,7 @@ def test_editions_are_never_mixed(page, publish, stale):
         for file in stale:
             publish("first", file)
         page.goto(address + ALONE)
-        shows(page.get_by_role("status"), NEWER)
+        shows(page.locator(".ilab-status"), NEWER)
         publish("second")
         if stale == [SCRIPT]:  # the browser now holds the stale one, and renews it on meeting it
             page.reload(wait_until="networkidle")

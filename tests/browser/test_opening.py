@@ -1,13 +1,12 @@
 """A lab opens on its preview, and holds still from then on, in a page and in JupyterLab."""
 
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from ilab import labs
 from ilab.compute import uncompiled
 from ilab.hosts import assets
-from ilab.interaction import links
+from ilab.interaction import Pointer, links
 from ilab.interaction.transport import Transport
 from ilab.labs.perceptron import PerceptronLab
 from tools.browser import PATIENCE, new_frame, serve, still_page, wake, write_gallery
@@ -22,24 +21,28 @@ class Slow(PerceptronLab):
     def step(self, count=1):
         super().step(count * go)
 Slow()"""
-# The lab's height, and its sentence's: as a still, while loading, and at each frame.
+SENTENCE = "Epoch 120: the loss is 0.0135 on the training points, and 97% of the rest are right. "
+ENDING = "Every point is on its own side, so the rule stops. "
+# The lab's height: as a still, while loading, at each frame, and with its controls hidden.
 HEIGHTS = """async (root, frames) => {
-    const heights = [], painted = () => new Promise((resolve) => requestAnimationFrame(resolve));
-    const measure = async (sentence) => {
-        await painted(), await painted();
-        heights.push([root, sentence].map((part) => part.offsetHeight));
-    };
-    await measure(root.querySelector(".ilab-sentence"));
+    const heights = [root.offsetHeight];
     root.dataset.state = "loading";
     root.querySelector(".ilab-status").textContent = "Starting Python…";
     const view = new View(root, root.querySelector(".ilab-view"), new Outbox(() => {}));
-    await measure(root.querySelector(".ilab-sentence"));
+    heights.push(root.offsetHeight);
     root.querySelector(".ilab-status").textContent = "";
     for (const frame of frames) {
         view.show(frame);
-        await measure(view.sentence);
+        heights.push(root.offsetHeight);
     }
-    return heights;
+    root.querySelectorAll(".ilab-control").forEach((control) => (control.hidden = true));
+    view.close();
+    return [...heights, root.offsetHeight];
+}"""
+FILLS = """() => {
+    const root = document.querySelector(".ilab-alone");
+    return root?.offsetHeight === innerHeight && root.scrollHeight === root.clientHeight
+        && root.querySelector(".ilab-view .ilab-panels").offsetHeight > 0.4 * innerHeight;
 }"""
 
 
@@ -83,8 +86,31 @@ def test_in_a_page(page, gallery):
     expect(root.locator(".ilab-marker:visible")).to_have_text("Preview of a run.")
 
 
-def test_a_link_opens_on_its_own_state(page, gallery):
+def test_a_lab_alone_opens_on_its_still_and_fills_a_projector(page, gallery):
+    page.context.route("**/*.bin", lambda route: route.abort())
+    page.goto(gallery + "lab.html#lab=perceptron")
+    expect(page.locator(".ilab-still")).to_contain_text("Update 12")
+    page.context.unroute("**/*.bin")
+    page.reload()
+    drag_from_the_preview(wake(page.locator("[data-ilab-lab]")).locator(".ilab-view"))
+    for width, height in (1920, 1080), (1024, 768), (1280, 600):
+        page.set_viewport_size({"width": width, "height": height})
+        page.wait_for_function(FILLS)
+
+
+def test_a_link_opens_on_a_preview_of_its_own_settings(page, gallery):
     lab = PerceptronLab(dataset="xor")
+    page.goto(f"{gallery}lab.html#{links.write(lab)}")
+    view = wake(page.locator("[data-ilab-lab]")).locator(".ilab-view")
+    lab.step(lab.still_steps)
+    expect(view.locator(".ilab-marker")).to_contain_text("Preview. Play starts")
+    expect(view.locator(".ilab-sentence")).to_have_text(lab.draw().sentence)
+
+
+def test_a_link_with_steps_opens_on_its_own_state(page, gallery):
+    lab = PerceptronLab()
+    lab.step(3)
+    lab.touch("tap", Pointer("point", 0, 0, 0))
     page.goto(f"{gallery}perceptron.html#{links.write(lab)}")
     root = wake(page.locator("[data-ilab-lab]"))
     expect(root.locator(".ilab-view .ilab-sentence")).to_have_text(lab.draw().sentence)
@@ -105,7 +131,7 @@ def first_frames(lab, narrow):
 
 
 @uncompiled()
-def test_nothing_below_any_lab_moves_unless_its_sentence_outgrows_its_room(page):
+def test_no_lab_changes_its_height(page):
     page.set_content(still_page("<main></main>"))
     page.add_script_tag(content=assets.read("view.js", "share.js", "upload.js"))
     main, moved = page.locator("main"), {}
@@ -113,26 +139,42 @@ def test_nothing_below_any_lab_moves_unless_its_sentence_outgrows_its_room(page)
         lab = lab_class()
         lab.still_steps = min(lab.still_steps, 20)
         html = lab.html()
+        ending = f"<strong>{(ENDING * 9)[: lab.longest_caption // 3]}</strong>"
+        longest = (SENTENCE * 9)[: 2 * lab.longest_caption // 3] + ending
         for width in 790, 360:
             page.set_viewport_size({"width": width, "height": 800})
             main.evaluate("(main, html) => { main.innerHTML = html; }", html)
             frames = first_frames(lab, width == 360)
-            whole, sentence = np.transpose(main.locator(".ilab").evaluate(HEIGHTS, frames))
-            if np.ptp(whole[:3]) or np.ptp(whole - sentence) > 1 or min(np.diff(sentence)) < 0:
-                moved[name, width] = whole.tolist()
+            frames.append(frames[-1] | {"sentence": longest})
+            heights = main.locator(".ilab").evaluate(HEIGHTS, frames)
+            if len({*heights}) > 1:
+                moved[name, width] = heights
             lab.reset()
     assert moved == {}
 
 
-def test_a_lab_alone_fills_a_projector_and_needs_no_scrolling(page, gallery):
-    page.goto(gallery + "lab.html#lab=perceptron")
-    wake(page.locator("[data-ilab-lab]"))
-    for width, height in (1920, 1080), (1024, 768), (1280, 600):
-        page.set_viewport_size({"width": width, "height": height})
-        page.wait_for_function("document.documentElement.scrollHeight === innerHeight")
-        page.wait_for_function(
-            "document.querySelector('.ilab-view .ilab-panels').offsetHeight > 0.6 * innerHeight"
-        )
+def test_full_screen_shows_the_same_run_and_returns_to_the_same_place(page, gallery):
+    page.set_viewport_size({"width": 1280, "height": 500})
+    page.goto(gallery + "perceptron.html")
+    root = wake(page.locator("[data-ilab-lab]"))
+    with new_frame(root):
+        root.get_by_role("button", name="Step").click()
+    button = root.locator(".ilab-full-screen")
+    button.focus()
+    page.evaluate("scrollTo(0, 90)")
+    place = root.bounding_box()
+    page.keyboard.press("Enter")
+    page.wait_for_function(FILLS)
+    expect(root.locator(".ilab-view .ilab-sentence")).to_contain_text("Update 1:")
+    page.keyboard.press("Escape")
+    expect(button).to_have_text("Full screen")
+    expect(button).to_be_focused()
+    assert root.bounding_box() == place
+    page.emulate_media(media="print")
+    expect(button).to_be_hidden()
+    page.emulate_media(media="screen")
+    page.set_viewport_size({"width": 360, "height": 740})
+    expect(button).to_be_hidden()
 
 
 def test_in_jupyterlab(page, workbook):
@@ -144,6 +186,7 @@ def test_in_jupyterlab(page, workbook):
     view = output.locator('.ilab-view[data-previewing="true"]')
     expect(view).to_contain_text("Update 12", timeout=PATIENCE)
     expect(output.locator(".ilab-snapshot")).to_contain_text("Update 12")
+    expect(view.locator(".ilab-sentence")).to_have_attribute("data-room", PerceptronLab.room())
     assert printed(page, "import sys; print(lab.steps, 'numba' in sys.modules)") == "0 False"
     drag_from_the_preview(output.locator(".ilab-view"))
     assert printed(page, "print(lab.learning_rate)") == "0.123456"

@@ -33,9 +33,9 @@ def page_html(lab: Lab, place: dict[str, Any] | None = None, run_ahead: bool = T
     )
     if run_ahead and preview.suits(lab):
         (twin := Preview(lab)).rehearse()
-        still = _still(twin, preview.MARK)
+        still = _still(twin, preview.MARK, lab.room())
     else:
-        still = _still(lab, "&nbsp;" * bool(lab.still_steps))
+        still = _still(lab, "&nbsp;" * bool(lab.still_steps), lab.room())
     return (
         f'<div class="ilab ilab-{lab.genre}" role="group" aria-label="{escape(lab.summary())}" '
         f'data-ilab-lab="{lab.name}" data-state="still" data-frame="0" '
@@ -47,21 +47,24 @@ def page_html(lab: Lab, place: dict[str, Any] | None = None, run_ahead: bool = T
 
 
 def heading(lab: Lab) -> str:
-    """What the lab is for, and what a pointer can do in it."""
+    """What the lab is for, and what a pointer can do in it. It tells a view what room to keep."""
     if lab.genre != "lab":
         return ""
     instructions = f' <span class="ilab-instructions">{as_html(lab.instructions)}</span>'
-    return f'<p class="ilab-heading"><b>Lab</b> {as_html(lab.summary())}{instructions}</p>'
+    return (
+        f'<p class="ilab-heading" data-room="{lab.room()}">'
+        f"<b>Lab</b> {as_html(lab.summary())}{instructions}</p>"
+    )
 
 
-def _still(lab: Lab | Preview, marker: str = "") -> str:
+def _still(lab: Lab | Preview, marker: str = "", room: str = "") -> str:
     picture = lab.draw()
     wide = "".join(panel.to_svg() for panel in picture.panels)
     with narrow():
         slim = "".join(panel.to_svg() for panel in lab.draw().panels)
     layouts = {"": wide} if wide == slim else {" ilab-wide": wide, " ilab-narrow": slim}
     panels = "".join(f'<div class="ilab-panels{fit}">{svg}</div>' for fit, svg in layouts.items())
-    sentence = f'<p class="ilab-sentence">{caption(lab, picture)}</p>'
+    sentence = f'<p class="ilab-sentence" data-room="{room}">{caption(lab, picture)}</p>'
     form = f"<fieldset disabled>{picture.html}</fieldset>" if picture.html else ""
     marker = marker and f'<p class="ilab-marker">{marker}</p>'
     flag = " data-preview" * isinstance(lab, Preview)

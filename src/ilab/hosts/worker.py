@@ -5,9 +5,10 @@ from importlib import invalidate_caches
 from pathlib import Path
 from pkgutil import resolve_name
 
-from ilab.hosts.page import page_html
-from ilab.interaction import Lab, links
+from ilab.interaction import Lab, links, preview
 from ilab.interaction.transport import Message, Transport
+
+SECONDS_TO_REHEARSE = 1.5
 
 _transports: dict[int, Transport] = {}
 
@@ -22,19 +23,23 @@ def _find(place: Message) -> type[Lab]:
 
 
 def _open(message: Message) -> Transport:
-    lab_class = _find(message)
-    if "link" in message:
+    lab_class, in_page = _find(message), (message["seed"], message["values"])
+    if "link" not in message:
+        lab = lab_class(seed=message["seed"], **message["values"])
+        transport = Transport(lab, notice=message.get("notice", ""))
+    else:
         try:
-            return Transport(links.read(lab_class, message["link"]))
+            transport = Transport(lab := links.read(lab_class, message["link"]))
         except ValueError as error:
             return Transport(lab_class(), notice=f"{error} Here is the lab as it starts.")
-    lab = lab_class(seed=message["seed"], **message["values"])
-    return Transport(lab, notice=message.get("notice", ""))
-
-
-def shell(place: str) -> str:
-    """The HTML of a lab for a page that has none: the one that shows any lab alone."""
-    return page_html(_find(json.loads(place))(), json.loads(place), run_ahead=False)
+    if message["preview"] and preview.suits(lab) and (lab.seed, lab.values) == in_page:
+        transport.handle({"do": "preview"})
+    elif "link" in message:  # with settings of its own, whose preview is worth only a short wait
+        transport.begin_preview()
+        transport.rehearse(SECONDS_TO_REHEARSE)
+        if transport.rehearsing:
+            transport.end_preview()
+    return transport
 
 
 def answer(request: str) -> str:
@@ -50,4 +55,8 @@ def answer(request: str) -> str:
             changed = True
     # A reader's change is shown first, without waiting for more training.
     transport = _transports[number]
-    return json.dumps(transport.frame() if changed or transport.tick() else None)
+    if not (changed or transport.tick()):
+        return json.dumps(None)
+    frame = transport.frame()
+    # A preview with no twin is the one that the page has in its still.
+    return json.dumps({**frame, "still": frame["previewing"] and transport.shown is transport.lab})

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from inspect import getdoc
+from itertools import cycle, islice
 from typing import Any, ClassVar, Literal, Self
 
 from numpy.random import Generator, default_rng
@@ -15,6 +16,9 @@ from ilab.interaction.controls import Control
 from ilab.interaction.journal import Journal
 from ilab.interaction.own_data import Intake, Upload
 from ilab.models import checks
+
+# A little wider than most captions, which have bold endings and wrap in other places.
+_SPECIMEN = "The measured error has come down to 0.025 when 300 updates are made. "
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,8 @@ class Lab:
     """Whether the seed matters, so that there should be a button for a new one."""
     instructions: ClassVar[str] = ""
     """What a pointer can do in the picture."""
+    longest_caption: ClassVar[int] = 175
+    """Characters to keep room for under the picture: the sentence, and why the run has ended."""
 
     concealed: frozenset[str] = frozenset()
     """Controls that no host shows."""
@@ -226,6 +232,11 @@ class Lab:
     def summary(cls) -> str:
         """The first paragraph of the docstring, which heads the lab."""
         return " ".join((getdoc(cls) or "").split("\n\n")[0].split())
+
+    @classmethod
+    def room(cls) -> str:
+        """Text that takes as much room as the longest caption. Hosts lay it out unseen."""
+        return "".join(islice(cycle(_SPECIMEN), cls.longest_caption)) * (cls.genre == "lab")
 
     def html(self) -> str:
         """The lab as it stands in a published page."""

@@ -5,10 +5,11 @@ import re
 import shutil
 from functools import cache
 from hashlib import sha256
-from html import escape, unescape
+from html import escape
 from importlib.metadata import files
 from io import BytesIO
 from pathlib import Path
+from urllib.parse import quote
 from zipfile import ZipFile, ZipInfo
 
 from ilab.hosts import assets
@@ -16,8 +17,11 @@ from ilab.publish import runtime
 from ilab.publish.workbook import files_under
 
 PACKAGE = Path(__file__).resolve().parents[1]
-SCRIPTS = ("view.js", "share.js", "upload.js", "python.js", "page.js", "typeset.js", "book.js")
-_LAB = re.compile(r'data-ilab-lab="([^"]*)"[^>]* data-settings="([^"]*)"')
+SCRIPTS = (
+    *("view.js", "share.js", "upload.js", "python.js", "alone.js", "page.js"),
+    *("typeset.js", "book.js"),
+)
+_LAB = re.compile(r'<div [^>]* data-ilab-lab="([^"]*)"')
 
 
 def package_files() -> dict[str, Path]:
@@ -101,15 +105,15 @@ def write(folder: Path) -> None:
 
 
 def write_lab_page(site: Path) -> None:
-    """Add the page that shows one of the site's labs alone, using `_static/ilab/`."""
+    """Add the page that shows one of the site's labs alone, which it takes from its own page."""
     scripts = b"".join(
         (site / "_static/ilab" / name).read_bytes() for name in ("page.js", "page.css")
     )
-    labs = {
-        name: {k: v for k, v in json.loads(unescape(settings)).items() if k in ("lab", "modules")}
+    pages = {
+        name: quote(page.relative_to(site).as_posix())
         for page in sorted(site.rglob("*.html"))
-        for name, settings in _LAB.findall(page.read_text(encoding="utf-8"))
+        for name in _LAB.findall(page.read_text(encoding="utf-8"))
     }
     html = assets.read("lab.html").replace("VERSION", version(scripts))
-    html = html.replace("EDITION", edition()).replace("LABS", escape(json.dumps(labs)))
+    html = html.replace("EDITION", edition()).replace("PAGES", escape(json.dumps(pages)))
     (site / "lab.html").write_text(html, encoding="utf-8")

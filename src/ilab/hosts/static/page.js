@@ -1,7 +1,6 @@
-// Makes the labs of a published page live. It is joined to view.js and python.js.
+// Makes the labs of a published page live. It is joined to view.js, python.js and alone.js.
 
 const SCREEN_REFRESH = 16; // milliseconds
-const MARGIN = 24; // pixels under a lab that is shown alone
 const LINKED = new URLSearchParams(location.hash.slice(1)).get("lab");
 const ADDRESSES = { link: location.href.split("#")[0], alone: new URL("../../lab.html", HERE).href };
 
@@ -39,8 +38,12 @@ class PageLab {
       this.asked = performance.now();
       python.ask(this.number, messages);
     });
+    this.view = new View(root, root.querySelector(".ilab-view"), this.outbox, ADDRESSES);
     this.listen();
-    if (root.matches(".ilab-alone .ilab-lab")) fitToWindow(root);
+    if (root.matches(".ilab-lab")) {
+      keepFitted(root, this.view);
+      if (document.fullscreenEnabled) offerFullScreen(root);
+    }
     if (python.failure) this.fail(python.failure);
     else this.open();
   }
@@ -56,9 +59,7 @@ class PageLab {
     }
     // The opening messages go together, so that the first frame already fits the screen.
     Object.assign(this.outbox, { busy: true, waiting: [] });
-    this.outbox.post({ do: "open", ...this.settings });
-    if (this.preview && !this.settings.link) this.outbox.post({ do: "preview" });
-    this.view ??= new View(this.root, this.root.querySelector(".ilab-view"), this.outbox, ADDRESSES);
+    this.outbox.post({ do: "open", ...this.settings, preview: Boolean(this.preview) });
     this.view.narrow = this.view.kept = undefined;
     this.view.fit();
     this.outbox.release();
@@ -108,7 +109,7 @@ class PageLab {
     if (settled && late && frame?.playing && this.view.visible) this.outbox.post({ do: "tick" });
     this.outbox.release();
     if (frame) {
-      this.view.show(frame.previewing ? { ...frame, ...this.previewed() } : frame);
+      this.view.show(frame.still ? { ...frame, ...this.previewed() } : frame);
       if (frame.parcel) this.view.sharing.deliver(frame.parcel);
       for (const control of this.root.querySelectorAll("[data-control]")) {
         control.hidden = frame.concealed.includes(control.dataset.control);
@@ -155,40 +156,20 @@ class PageLab {
   }
 }
 
+function isLinked(root) {
+  return root.dataset.ilabLab === LINKED;
+}
+
 function linkedLab() {
-  return [...document.querySelectorAll(".ilab-lab")].find((root) => root.dataset.ilabLab === LINKED);
-}
-
-/** Shrink the picture of a lab that is shown alone until it needs no scrolling, within reason. */
-function fitToWindow(root) {
-  const fit = () => {
-    root.style.removeProperty("--widest");
-    const panels = [...root.querySelectorAll(".ilab-panels")].find((layout) => layout.offsetHeight);
-    if (!panels) return;
-    const excess = panels.parentNode.getBoundingClientRect().bottom + scrollY + MARGIN - innerHeight;
-    const width = panels.offsetWidth * (1 - excess / panels.offsetHeight);
-    root.style.setProperty("--widest", `${Math.max(width, NARROW)}px`);
-  };
-  fit();
-  addEventListener("resize", fit);
-}
-
-function showAlone() {
-  const dark = matchMedia("(prefers-color-scheme: dark)").matches;
-  document.documentElement.dataset.theme = dark ? "dark" : "light";
-  const labs = JSON.parse(document.body.dataset.labs);
-  const known = Object.hasOwn(labs, LINKED);
-  document.querySelector("[role=status]").textContent = known
-    ? "Starting Python…" : "This link is damaged: it names no lab that this book has.";
-  if (known) python.start(JSON.stringify(labs[LINKED]));
+  return [...document.querySelectorAll(".ilab-lab")].find(isLinked);
 }
 
 // A link that is pasted over the present address changes only the part after the #.
 addEventListener("hashchange", () => location.hash.startsWith("#lab=") && location.reload());
 addEventListener("load", () => linkedLab()?.scrollIntoView({ block: "center", behavior: "instant" }));
-addEventListener("DOMContentLoaded", () => {
-  if (document.body.matches(".ilab-alone")) showAlone();
-  else if (document.querySelector("[data-ilab-lab]") && location.protocol !== "file:") python.start();
+addEventListener("DOMContentLoaded", async () => {
+  if (document.body.dataset.pages) await fetchAlone();
+  if (document.querySelector("[data-ilab-lab]") && location.protocol !== "file:") python.start();
   const nearScreen = new IntersectionObserver(
     (entries) => {
       for (const { target } of entries.filter((entry) => entry.isIntersecting)) {

@@ -1,16 +1,15 @@
 // The page's end of the worker. It is joined to SITE, which names this edition and its files.
 
 const HERE = document.currentScript.src;
-const EDITION_OF_PAGE = document.currentScript.dataset.edition ?? SITE.edition;
 const SECONDS_TO_GIVE_UP = 30;
 
 /** One worker runs Python for the whole page. It starts once the text and MathJax have arrived. */
 const python = {
   labs: [],
+  editions: [document.currentScript.dataset.edition], // of this page, and of any that lent it a lab
 
-  /** `alone` locates a lab whose HTML the worker should supply. */
-  start(alone) {
-    if (EDITION_OF_PAGE !== SITE.edition) {
+  start() {
+    if (this.editions.some((edition) => edition && edition !== SITE.edition)) {
       // Either may be the stale one. A reload renews the page, and this renews the script.
       fetch(HERE, { cache: "reload" }).catch(() => {});
       return this.fail("the book has a newer edition");
@@ -23,11 +22,11 @@ const python = {
     this.worker.onmessage = ({ data }) => {
       if (data.progress) this.report(data);
       else if (data.failure) this.fail(data.failure);
-      else if (data.ready) this.arrived(data.shell);
+      else if (data.ready) this.arrived();
       else this.labs[data.number].receive(data);
       this.heard = performance.now();
     };
-    this.worker.postMessage({ ...SITE, alone });
+    this.worker.postMessage(SITE);
   },
 
   /** Progress changes often, so it is kept out of what a screen reader announces. */
@@ -35,29 +34,24 @@ const python = {
     if (this.failure) return; // other downloads may outlive the one that failed
     Object.assign(this, { progress, fetching });
     this.labs.forEach((lab) => lab.say(progress));
-    document.querySelector(".ilab-alone #progress")?.replaceChildren(fetching ? progress : "");
   },
 
-  arrived(shell) {
+  arrived() {
     this.ready = true;
     this.report({ progress: "Starting the lab…" });
-    if (!shell) return;
-    document.querySelector("main").innerHTML = shell;
-    new PageLab(document.querySelector("[data-ilab-lab]"));
   },
 
   ask(number, messages) {
     if (this.ready && !this.labs.some((lab) => lab.number !== number && lab.outbox.busy)) {
       this.heard = performance.now();
     }
-    this.worker.postMessage([number, messages]);
+    this.worker?.postMessage([number, messages]);
   },
 
   fail(reason) {
     this.report({ progress: "" });
     this.failure = `Python could not start: ${reason}. This is a still; reload to try again.`;
     this.labs.forEach((lab) => lab.fail(this.failure));
-    if (!this.labs.length) document.querySelector(".ilab-alone [role=status]")?.replaceChildren(this.failure);
   },
 
   /** A stalled download may yet go on. A call that never returns ends only with the worker. */

@@ -182,6 +182,7 @@ class View {
     if (frame.html) this.keep(frame.memory);
     // A screen reader cannot keep up with a running commentary.
     this.sentence.ariaLive = frame.playing ? "off" : "polite";
+    this.sentence.dataset.room ||= this.root.closest(".ilab")?.querySelector(".ilab-heading")?.dataset.room ?? "";
     fresh.innerHTML = frame.sentence;
     patch(this.sentence, fresh.content);
     this.error.textContent = frame.error;

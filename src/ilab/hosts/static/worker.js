@@ -66,8 +66,8 @@ async function start(site) {
   // Python starts while the packages are on their way.
   const [packages, pyodide] = await Promise.all([fetchAll("numpy.zip", "ilab.zip"), boot(core)]);
   for (const archive of Object.values(packages)) pyodide.unpackArchive(archive, "wheel");
-  const { answer, shell } = pyodide.pyimport("ilab.hosts.worker");
-  postMessage({ ready: true, shell: site.alone && shell(site.alone) });
+  const { answer } = pyodide.pyimport("ilab.hosts.worker");
+  postMessage({ ready: true });
   let readers; // fetched when a reader first brings a file
   return async (request) => {
     const files = request[1].filter((message) => message.do === "upload" && "file" in message);
