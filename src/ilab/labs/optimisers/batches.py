@@ -68,6 +68,12 @@ class Fit:
     def excess(self) -> Vector:
         return penguins().excess(np.array(self.path))
 
+    @property
+    def trail(self) -> Matrix:
+        """The path, without points so far off that lines to them would be drawn askew."""
+        path = np.array(self.path)
+        return np.asarray(path[np.abs(path).max(axis=1) < 1e4])
+
 
 class BatchNoiseLab(Lab):
     """Fit a line to 342 penguins from a few at a time, beside descent on all of them."""
@@ -134,10 +140,10 @@ class BatchNoiseLab(Lab):
         plot = Plot("The path of w and b", across, up, height=250, equal=True)
         for radius in np.arange(0.2, 1.7, 0.2):
             plot.ellipse(tuple(penguins().best), radius, "blue", opacity=0.04, stroke="grid")
-        w, b = np.array(self.mini.path).T
+        w, b = self.mini.trail.T
         plot.line(w, b, "purple", width=1, opacity=0.8, label=f"batches of {self.batch_size}")
         plot.points(w[-1], b[-1], "purple", size=5)
-        w, b = np.array(self.full.path[:200]).T
+        w, b = self.full.trail[:200].T
         plot.line(w, b, "ink", width=1.5, dash="dashed", label="all at once")
         plot.points(penguins().best[0], 0, "ink", shape="cross")
         return plot
