@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from ilab import data
 from ilab.compute import Indices, Matrix, Vector, uncompiled
-from ilab.draw import HALF, WIDE, Axis, Picture, Plot, Sheet, is_narrow, plural
+from ilab.draw import HALF, WIDE, Axis, Picture, Plot, Sheet, is_narrow
 from ilab.interaction import Choice, Lab, Slider, Toggle
 from ilab.models.depth import parameters_by_layer
 from ilab.models.network import Network, Optimiser, Training, one_hot
@@ -109,7 +109,7 @@ class DeepDigitsLab(Lab):
             if ended or self.steps % 4 == 2 * turn:  # a test costs more than a step, so take turns
                 learner.examine()
             if learner.run.diverged:
-                self.finish("The gradient exploded, and the numbers overflowed.")
+                self.finish("The gradient exploded and overflowed.")
             elif ended:
                 self.finish(f"The run ends after {MOST_UPDATES:,} updates.")
 
@@ -119,23 +119,24 @@ class DeepDigitsLab(Lab):
             self._accuracies(),
             self._gradients(),
             self._guesses(),
-            sentence=f"After {plural(deep.updates, 'update')}, one layer of "
-            f"{shallow.network.widths[1]} ({shallow.network.parameters.size:,} parameters) reads "
-            f"{shallow.accuracy:.0f}% of the held-out digits rightly, and {self.depth} layers of "
-            f"{WIDTH} ({deep.network.parameters.size:,} parameters) read {deep.accuracy:.0f}%.",
+            sentence=f"One layer of {shallow.network.widths[1]} "
+            f"({shallow.network.parameters.size:,} parameters) reads {shallow.accuracy:.0f}% of "
+            f"the held-out digits rightly, and {self.depth} layers of {WIDTH} "
+            f"({deep.network.parameters.size:,} parameters) read {deep.accuracy:.0f}%.",
         )
 
     def _accuracies(self) -> Plot:
         updates = Axis(0, 500 if self.steps * UPDATES_A_STEP <= 500 else MOST_UPDATES, "updates")
-        plot = Plot("Digits read rightly", updates, Axis(0, 102, "accuracy (%)"))
+        right = Axis(0, 104, "accuracy (%)", ticks=(0, 10, 30, 50, 70, 90, 100))
+        plot = Plot("Digits read rightly", updates, right)
         for name, learner in self.learners.items():
             at, seen, unseen = np.array(learner.record).T
-            plot.line(at, seen, COLOURS[name], width=1.2, dash="dotted")
+            plot.line(at, seen, COLOURS[name], dash="dotted")
             plot.line(at, unseen, COLOURS[name])
             shape = "circle" if name == "shallow" else "triangle"
             plot.points(at[-1], unseen[-1], COLOURS[name], shape=shape, size=5, label=name)
         plot.line([], [], "muted", label="held out")
-        plot.line([], [], "muted", width=1.2, dash="dotted", label="training")
+        plot.line([], [], "muted", dash="dotted", label="training")
         return plot
 
     def _gradients(self) -> Plot:

@@ -26,7 +26,7 @@ class SignalDepthLab(Lab):
     depth = Slider(1, 50, default=20, label="Layers", restarts=True)
     activation = Choice("sigmoid", "tanh", "relu", "linear", restarts=True)
     weights = Choice(*SCHEMES, restarts=True)
-    scale = Slider(0.02, 4.0, default=1.0, step=0.02, label="Weights multiplied by", restarts=True)
+    scale = Slider(0.02, 4.0, default=1.0, step=0.02, label="Multiplier", restarts=True)
     skip = Toggle(label="Skip connections", restarts=True)
 
     def start(self, rng: Generator) -> None:
@@ -60,15 +60,9 @@ class SignalDepthLab(Lab):
         )
 
     def _sizes(self, title: str, sizes: Vector, colour: str, source: int) -> Plot:
-        plot = Plot(title, Axis(0, self.depth, "layer", whole=True), SIZES, height=240)
-        plot.band(
-            [0, self.depth],
-            1e-3,
-            1e3,
-            "green",
-            opacity=0.1,
-            label="within a factor of 1,000 of the start",
-        )
+        ends = -0.03 * self.depth, 1.03 * self.depth  # room for the ring
+        plot = Plot(title, Axis(*ends, "layer", whole=True), SIZES, height=240)
+        plot.band(ends, 1e-3, 1e3, "green", label="within a factor of 1,000 of the start")
         layers = np.arange(len(sizes))
         plot.line(layers, sizes, colour)
         plot.points(layers, sizes, colour, size=2.6)
