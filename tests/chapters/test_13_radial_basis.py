@@ -107,6 +107,16 @@ def test_dragging_a_centre_starts_again_from_there():
     assert lab.trail[0][2].tolist() == [0.1, 0.2]
 
 
+def test_dragging_the_spare_centre_across_mends_a_bad_ending():
+    stuck = [lab for seed in range(12) if (lab := clustered(seed=seed)).inertias[-1] > 6]
+    assert stuck
+    for lab in stuck:
+        before, centres, sizes = lab.inertias[-1], lab.trail[-1], np.bincount(lab.labels)
+        lab.drag(Pointer("centre", sizes.argmin(), *(centres[sizes.argmax()] + 0.05)))
+        lab.step(200)
+        assert lab.inertias[-1] < before / 1.5
+
+
 @pytest.mark.parametrize("how", ["random samples", "k-means++"])
 def test_stripes_are_cut_crosswise(how):
     values = {"k": 2, "dataset": "two stripes", "first_centres": how}

@@ -19,6 +19,7 @@ class FeatureSpaceLab(Lab):
     """Place two Gaussian units so that a straight line can separate their answers."""
 
     instructions = "Drag a ring to move a unit, or its diamond to change the width."
+    longest_caption = 85
     random = True
 
     dataset = Choice("xor", "xor clouds", "circle", "spiral", label="Data", rearranges=True)
@@ -72,6 +73,8 @@ class FeatureSpaceLab(Lab):
         scatter(space, features, self.y, size)
         x, y = features[wrong].T
         space.points(x, y, "red", size=size + 3, hollow=True, opacity=0.6, label="wrong")
+        if self.dataset == "xor" and np.allclose(features[1], features[2]):
+            space.text(tuple(features[1]), "2 corners", "blue", offset=(8, -16), halo=True)
         first, second = map(number, self.widths)
         return Picture(
             plane,

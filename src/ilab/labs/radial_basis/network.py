@@ -64,7 +64,7 @@ class RadialNetworkLab(Lab):
             label="sample, unlabelled",
         )
         hidden.points(
-            self.centres[:, 0], self.centres[:, 1], "ink", shape="cross", size=5, label="centre"
+            self.centres[:, 0], self.centres[:, 1], "ink", shape="cross", size=3.5, label="centre"
         )
         scores = (features @ model.coef_[0] + model.intercept_[0]).reshape(48, 48)
         output.field(scores, opacity=0.4, label="score")
