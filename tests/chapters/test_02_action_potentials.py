@@ -67,6 +67,11 @@ def test_a_membrane_with_no_channels_charges_up_but_does_not_spike():
     assert lab.draw().sentence.startswith("No spike")
 
 
+def test_a_membrane_that_hovers_at_zero_is_not_firing():
+    lab = labs.HodgkinHuxleyLab(sodium_block=30, potassium_block=100)
+    assert (len(lab.run.spike_times), len(lab.spikes)) == (2, 1)
+
+
 def test_firing_starts_abruptly_and_rises_slowly():
     runs = {i: labs.FiringRateLab(current=i).trace for i in (2.2, 2.3, 6.2, 6.3, 10, 30)}
     assert [len(runs[i].spike_times) for i in (2.2, 2.3)] == [0, 1]

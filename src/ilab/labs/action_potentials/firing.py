@@ -35,11 +35,8 @@ class FiringRateLab(Lab):
     def advance(self) -> None:
         self.sweep = self.sweep.then(self.model.sweep(CURRENTS, STRIDE, start=self.sweep.end))
         if self.sweep.duration >= DURATION:
-            weakest, rates = int((self.sweep.rates > 0).argmax()), self.sweep.rates
-            self.finish(
-                "The weakest whole-number current that keeps it firing is "
-                f"{number(CURRENTS[weakest])} µA/cm², at {number(rates[weakest], 0)} Hz."
-            )
+            weakest = CURRENTS[self.sweep.rates > 0].min()
+            self.finish(f"Of the 31, those given {number(weakest)} µA/cm² or more keep firing.")
 
     def draw(self) -> Picture:
         time, current = Axis(0, DURATION, "time (ms)"), Axis(-1, 31, "current (µA/cm²)")

@@ -12,6 +12,7 @@ from ilab.models.hodgkin_huxley import HodgkinHuxley
 
 ONSET = 10.0  # ms
 DT = 0.025
+RECOVERED = -30.0  # mV, below which V must fall between two spikes
 SHOWN = slice(None, None, 3)  # more points than this would share a pixel
 REST = HodgkinHuxley().equilibrium()
 
@@ -51,9 +52,10 @@ class HodgkinHuxleyLab(Replay):
 
     @property
     def spikes(self) -> Vector:
-        """With both channels blocked the current alone can lift V past zero, which is no spike."""
-        run = self.run
-        return run.spike_times[np.interp(run.spike_times, run.t, run.g_na) > 0]
+        """A blocked membrane can pass zero by the current alone, or hover there. Neither fires."""
+        run, times = self.run, self.run.spike_times
+        troughs = np.minimum.reduceat(run.v, [0, *np.searchsorted(run.t, times)])[:-1]
+        return times[(np.interp(times, run.t, run.g_na) > 0) & (troughs < RECOVERED)]
 
     def draw(self) -> Picture:
         run, k, count = self.run, self.sample, len(self.spikes)

@@ -51,7 +51,7 @@ class IntegrateAndFireLab(Lab):
         response, time = self.respond(), Axis(0, DURATION, "time (ms)")
         plot = Plot("Voltage", time, Axis(-86, -28, "V (mV)"), width=WIDE, height=250)
         plot.level(REST, dash="dotted")
-        plot.text((0, REST), "rest", "muted", anchor="start", offset=(4, 9))
+        plot.text((DURATION, REST), "rest", "muted", anchor="end", offset=(-3, 9), halo=True)
         plot.level(self.threshold, "threshold", "red")
         plot.line(response.t[::2], response.v[::2], "ink")
         spikes = response.spike_times
