@@ -16,7 +16,7 @@ class PerceptronUpdates(Problem):
     """Perceptron updates."""
 
     w = Numbers(r"weights $\mathbf{w}$", "inputs")
-    offset = Number("bias or threshold")
+    offset = Number("offset")
     eta = Number(r"learning rate $\eta$", above=0)
     X = Numbers("samples, one to a row, $X$", "samples", "inputs")
     y = Numbers(r"labels $\mathbf{y}$", "samples")
@@ -24,8 +24,8 @@ class PerceptronUpdates(Problem):
     form = Convention(
         "Offset",
         {
-            "bias": r"The score is $z = \mathbf{w}\cdot\mathbf{x} + b$.",
-            "threshold": r"The score is $z = \mathbf{w}\cdot\mathbf{x} - \theta$.",
+            "bias": r"The offset is a bias: $z = \mathbf{w}\cdot\mathbf{x} + b$.",
+            "threshold": r"The offset is a threshold: $z = \mathbf{w}\cdot\mathbf{x} - \theta$.",
         },
     )
     labels = Convention(
@@ -58,8 +58,8 @@ class PerceptronUpdates(Problem):
 
     def ask(self) -> str:
         return (
-            "Show a perceptron these samples once each, in order. For each, find its score, and "
-            f"then the weights and the {self.form} that result."
+            "Show a perceptron these samples once each, in order. For each, find its score $z$, "
+            f"and then the weights and the {self.form} that result."
         )
 
     def work(self) -> None:
