@@ -44,6 +44,5 @@ class ChapterMap(Diagram):
             f"{chapter}, {title}, needs {' and '.join(map(str, before)) or 'no other'}."
             for chapter, (title, _, before) in CHAPTERS.items()
         )
-        return Picture(
-            sheet, sentence="Read in order, or follow the arrows to the chapter you need."
-        )
+        advice = "Read in order, or follow the arrows to the chapter you need."
+        return Picture(sheet, sentence=f"{advice} Each colour is one part of the book.")
