@@ -90,6 +90,7 @@ class Walker:
     path: list[Vector]
     gaps: list[float] = field(default_factory=list)
     lost: bool = False
+    leap: Vector = field(default_factory=lambda: np.zeros(2))  # the last step that it tried
 
     @property
     def done(self) -> bool:
@@ -130,8 +131,9 @@ class DescentAndNewtonLab(Lab):
             rate, (b, *w) = self.learning_rate if name == "descent" else 1, walker.path[-1]
             w_next, b_next = LogisticRegression.step(w, b, X, y, rate, name.lower())
             at = np.append(b_next, w_next)
+            walker.leap = at - walker.path[-1]
             # Where every probability has rounded to 0 or 1, Newton has no curvature to go by.
-            walker.lost = not np.abs(at).max() < FAR or bool((at == walker.path[-1]).all())
+            walker.lost = not (np.abs(at).max() < FAR and walker.leap.any())
             if not walker.lost:
                 walker.path.append(at)
                 walker.gaps.append(self.scene.loss(at) - self.scene.least)
@@ -157,7 +159,7 @@ class DescentAndNewtonLab(Lab):
             self._map(),
             self._matrix(),
             self._progress(),
-            sentence=f"{reports} The curve found by {self.judged} labels {right} rightly.",
+            sentence=f"{reports} {self.judged.capitalize()} gets {right} right.",
         )
 
     def _report(self, name: str) -> str:
@@ -165,9 +167,9 @@ class DescentAndNewtonLab(Lab):
         steps, (b, w) = plural(len(walker.path) - 1, "step"), walker.path[-1]
         place = f"w = {number(w, 2)}, b = {number(b, 2)}"
         if walker.lost:
-            return f"{who} is lost: the loss curves so little here that it would leap out of sight."
+            return f"{who} is lost: with so little curvature it would leap out of sight."
         if walker.done and self.scene.separable:
-            return f"{who} was halted at {place} after {steps}, and would have grown for ever."
+            return f"{who} was halted at {place}, or it would grow for ever."
         if walker.done:
             return f"{who} reached {place} in {steps}."
         climbs = (np.diff(walker.gaps[-4:]) > 0).any()
@@ -189,7 +191,7 @@ class DescentAndNewtonLab(Lab):
         wrong = (self.probability(self.judged, scene.x) >= self.cutoff) != scene.y
         size = 2.5 if crowd else 4.5
         plot.points(scene.x[~wrong], y[~wrong], "blue", size=size, label="right")
-        plot.points(scene.x[wrong], y[wrong], "red", shape="cross", size=size + 1, label="wrong")
+        plot.points(scene.x[wrong], y[wrong], "red", shape="cross", size=1.2 * size, label="wrong")
         return plot
 
     def _map(self) -> Plot:
@@ -198,8 +200,12 @@ class DescentAndNewtonLab(Lab):
         plot.field(-scene.heights, "blue", -2.5, 4, opacity=0.6)
         plot.contour(scene.heights, np.log([0.04, 0.12, 0.4, 1.2, 3.5]), "grey", width=0.7)
         for name, (colour, dash, shape) in STYLES.items():
-            path: Matrix = np.array(self.walkers[name].path)
-            plot.line(path[:, 0], path[:, 1], colour, width=1.6, dash=dash)
+            walker = self.walkers[name]
+            path: Matrix = np.array(walker.path)
+            plot.line(path[:, 0], path[:, 1], colour, width=1.4, dash=dash, opacity=0.65)
+            if walker.lost and 0 < (length := np.hypot(*walker.leap)) < np.inf:
+                towards = path[-1] + 2.5 * walker.leap / length
+                plot.arrow(tuple(path[-1]), tuple(towards), colour, width=2, dash=dash)
             plot.points(path[:10, 0], path[:10, 1], colour, shape=shape, size=3, label=name)
             plot.points(path[-1, 0], path[-1, 1], colour, shape=shape, size=5)
         plot.points(scene.best[0], scene.best[1], "ink", size=8, hollow=True, label="least loss")
