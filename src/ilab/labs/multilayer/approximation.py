@@ -39,17 +39,24 @@ class CurveFromUnitsLab(Lab):
     def advance(self) -> None:
         if not self.training.run(EPOCHS_A_STEP) or self.training.epoch >= EPOCHS:
             ending = "Training has finished. Its aim was the squared error, not the largest."
-            self.finish(self.training.diverged or ending)
+            self.finish("Training diverged." if self.training.diverged else ending)
 
-    @property
-    def error(self) -> float:
-        """The widest gap between the network and the curve, from −1 to 1."""
+    def widest_gap(self) -> tuple[float, float, float]:
+        """The x from −1 to 1 where the network is furthest from the curve, and both heights."""
         # A staircase is furthest off on either side of a jump, where a grid would miss it.
         jumps = np.linspace(-1, 1, 2 * self.units + 1)[1::2]
         x = np.concatenate([PROBES, jumps - 1e-5, jumps + 1e-5])
-        return float(np.abs(self.network.predict(x[:, None])[:, 0] - self.target(x)).max())
+        y_hat, y = self.network.predict(x[:, None])[:, 0], self.target(x)
+        worst = np.abs(y_hat - y).argmax()
+        return x[worst], y_hat[worst], y[worst]
+
+    @property
+    def error(self) -> float:
+        _, y_hat, y = self.widest_gap()
+        return float(abs(y_hat - y))
 
     def draw(self) -> Picture:
+        x, y_hat, y = self.widest_gap()
         across = Axis(-1.5, 1.5, "input x", ticks=(-1, 0, 1))
         whole = Plot("The sum", across, Axis(-1.6, 1.6, "output", whole=True))
         parts = Plot(
@@ -57,16 +64,18 @@ class CurveFromUnitsLab(Lab):
         )
         for plot in (whole, parts):
             for side in (-1, 1):
-                plot.band([side, 2 * side], -3, 3, "grey", label="not fitted" * (plot is whole))
+                plot.band([side, 2 * side], -3, 3, "grey", label="not fitted" * (plot is parts))
         whole.curve(self.target, "ink", width=1.5, dash="dashed", label="curve")
         whole.line(
             SHOWN, self.network.predict(SHOWN[:, None])[:, 0], "blue", width=2.5, label="network"
         )
+        whole.line([x, x], [y_hat, y], "red", width=3)
+        whole.points(x, (y_hat + y) / 2, "red", size=10, hollow=True, label="largest error")
         hidden, output = self.network.layers
-        stride = 1 + self.units // 12
+        stride, width = 1 + self.units // 12, min(1.4, 20 / self.units)
         for weight, a in zip(output.W[0], hidden.a, strict=True):
             colour, dash = ("blue", "solid") if weight > 0 else ("orange", "dashed")
-            parts.line(SHOWN[::stride], weight * a[::stride], colour, width=1.4, dash=dash)
+            parts.line(SHOWN[::stride], weight * a[::stride], colour, width=width, dash=dash)
         parts.line([], [], "blue", label="raises the sum")
         parts.line([], [], "orange", dash="dashed", label="lowers it")
         epochs = self.training.epoch
@@ -75,5 +84,5 @@ class CurveFromUnitsLab(Lab):
             whole,
             parts,
             sentence=f"With {plural(self.units, 'hidden unit')} {how}, the largest error between "
-            f"−1 and 1 is {number(self.error, 3)}.",
+            f"−1 and 1 is {number(abs(y_hat - y), 3)}.",
         )

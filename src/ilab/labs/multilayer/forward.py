@@ -25,7 +25,7 @@ def small_network(activation: str = "relu") -> Network:
 
 
 def _short(value: float) -> str:
-    return number(value, 2).rstrip("0").rstrip(".")
+    return number(value, 3).rstrip("0").rstrip(".")
 
 
 class ForwardPassLab(Lab):

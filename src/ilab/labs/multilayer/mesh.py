@@ -20,4 +20,4 @@ def draw(plot: Plot, points: Matrix) -> None:
         ("green", "purple"), points.T.reshape(2, LINES, POINTS, 2), strict=True
     ):
         for x, y in rulings.transpose(0, 2, 1):
-            plot.line(x, y, colour, width=1, opacity=0.55)
+            plot.line(x, y, colour, width=1, opacity=0.7)

@@ -65,13 +65,13 @@ class PolygonLab(Lab):
         sides = self.network.layers[0]
         for w, b, on in zip(sides.W, sides.b[:, 0], sides.a[:, 0], strict=True):
             colour, dash = ("grey", "solid") if on else ("orange", "dashed")
-            plane.boundary(w, b, colour, width=0.7 if on else 1.4, dash=dash)
+            plane.boundary(w, b, colour, width=1 if on else 1.4, dash=dash)
         plane.line([], [], "grey", width=1, label="unit fires")
         plane.line([], [], "orange", width=1.4, dash="dashed", label="unit is silent")
         for piece, name in zip(self.pieces, "ABCDEFGH", strict=False):
             if len(self.pieces) > 1:
                 plane.polygon(piece[:, 0], piece[:, 1], None, stroke="blue", width=1.2)
-                plane.text(tuple(piece.mean(axis=0)), name, bold=True)
+                plane.text(tuple(piece.mean(axis=0)), name, bold=True, halo=True)
         x, y = self.corners.T
         plane.polygon(x, y, None, stroke="ink", width=2)
         plane.points(x, y, "ink", size=5)

@@ -97,6 +97,9 @@ class XorBendLab(Lab):
             (bent, hidden.a),
         ]:
             mesh.draw(plot, places[:, 4:])
+            for answer, colour in enumerate(("orange", "blue")):  # the diagonals
+                x, y = places[:, :4][:, answer == XOR]
+                plot.line(x, y, colour, width=1.6)
             _corners(plot, places[:, :4], key=plot is inputs)
 
         sums = hidden.a[:, :4].sum(axis=0)
