@@ -41,7 +41,7 @@ class ActivationSlopeLab(Lab):
     activation = Choice(*FIXED, default="sigmoid")
     z = Slider(-REACH, REACH, default=2.0, step=0.05, label="Score z")
     w = Slider(0.0, 5.0, default=1.0, step=0.1, label="Weight w")
-    leak = Slider(-1.0, 1.0, default=0.1, step=0.01, label="Leak α (leaky relu)")
+    leak = Slider(-1.0, 1.0, default=0.1, step=0.01, label="Leaky relu's α")
 
     def drag(self, pointer: Pointer) -> None:
         self.z = round(pointer.x, 2)
@@ -59,12 +59,16 @@ class ActivationSlopeLab(Lab):
         function = Plot("The activation", across, Axis(-reach, reach, "f(z)"))
         derivative = Plot("Its derivative", across, Axis(lowest, 1.25, "f′(z)"))
         z = np.linspace(-REACH, REACH, 240)
-        flat = np.abs(curve(self.activation, z, self.leak)[1]) < 0.02
+        slopes = curve(self.activation, z, self.leak)[1]
+        flat = np.abs(slopes) < 0.02
         for plot in (function, derivative):
             plot.field(flat[None], "grey", 0, 1, opacity=0.2, smooth=False)
         derivative.polygon([], [], "grey", label="nearly flat: under 0.02")
+        for half in (z < 0, z > 0):
+            derivative.line(z[half], self.w * slopes[half], "purple", width=1, label="w f′")
         trace(function, self.activation, self.leak, label="f")
         trace(derivative, self.activation, self.leak, slope=True, label="f′")
+        derivative.points(self.z, self.factor, "purple", shape="diamond", size=5)
         run = np.array([-1.6, 1.6])
         function.line(self.z + run, a + slope * run, "ink", width=1.5, label="tangent")
         for plot, height in ((function, a), (derivative, slope)):

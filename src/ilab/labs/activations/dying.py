@@ -43,7 +43,10 @@ class DyingReluLab(Lab):
         self.training.optimiser.learning_rate = self.learning_rate
         batches = 1 + self.training.epoch // 4  # slowly at first, when most of the deaths happen
         if not self.training.step(batches) or self.training.epoch >= EPOCHS:
-            self.finish(self.training.diverged or f"Stopped after {EPOCHS} epochs.")
+            ending = f"Stopped after {EPOCHS} epochs."
+            self.finish(
+                "Training diverged. Lower the learning rate." if self.training.diverged else ending
+            )
         self._take_stock()
 
     def _take_stock(self) -> None:
@@ -65,6 +68,7 @@ class DyingReluLab(Lab):
         time = Axis.growing(min(self.training.epoch + 1, EPOCHS), "epoch", at_least=5)
         progress = Plot("As it trains", time, share, width=236, height=226)
         epochs, right, on = np.transpose(self.history)
+        epochs = epochs.clip(max=EPOCHS)  # the last step runs a few batches over
         progress.line(epochs, right, "green", width=1.5, label="points right")
         progress.line(epochs, on, "purple", dash="dashed", label="units on")
 
@@ -84,14 +88,15 @@ class DyingReluLab(Lab):
 
     def _units(self, a: Array, state: str) -> Sheet:
         sheet = Sheet("The hidden units", width=236, height=220)
+        alarm = "red" if state == "dead" else "ink"  # a unit that leaks still learns
         for unit, values in enumerate(a):
             x, y = 5 + 58 * (unit % 4), 4 + 72 * (unit // 4)
             strongest = float(np.abs(values).max()) or 1
             picture = values.reshape(PIXELS, PIXELS)
             sheet.field(picture, low=-strongest, high=strongest, extent=(x, x + 52, y + 52, y))
-            colour, width = ("red", 2) if self.off[unit] else ("grey", 1)
+            colour, width = (alarm, 2) if self.off[unit] else ("grey", 1)
             corners = [x, x + 52, x + 52, x], [y, y, y + 52, y + 52]
             sheet.polygon(*corners, None, stroke=colour, width=width)
-            words, ink = (state, "red") if self.off[unit] else ("on", "muted")
+            words, ink = (state, alarm) if self.off[unit] else ("on", "muted")
             sheet.text((x + 26, y + 61), words, ink, size=11, bold=bool(self.off[unit]))
         return sheet
