@@ -63,6 +63,7 @@ def test_l1_resists_a_wild_target_but_not_a_wild_input():
     assert near.line("l1") == far.line("l1")
     w, b = OutlierRegressionLab(x=20, y=-6).line("l1")
     assert 20 * w + b == pytest.approx(-6)
+    assert OutlierRegressionLab(x=20, y=-6).draw().sentence.endswith("the outlier is on the line.")
 
 
 def test_cross_entropy_and_hinge_by_hand():
@@ -95,6 +96,7 @@ def test_a_confident_mistake(loss, slope):
 def test_only_l2_punishes_being_too_right():
     labs = [OutlierClassificationLab(x=x) for x in (4, 8, 12, 16)]
     assert (np.diff([0, *(lab.boundary("l2") for lab in labs)]) > 0.09).all()
+    assert [round(lab.boundary("l2"), 2) for lab in labs[::3]] == [0.1, 0.58]
     for loss in ("cross-entropy", "hinge"):
         assert [lab.boundary(loss) for lab in labs] == pytest.approx([0] * 4, abs=0.005)
 

@@ -26,6 +26,7 @@ class NormBallLab(Lab):
     """Measure one vector with many norms, and see all the vectors that are just as long."""
 
     instructions = "Drag the tip of the vector."
+    longest_caption = 85
 
     p = Slider(0.5, 20, default=1.5, log=True, label="Power p")
 
@@ -48,11 +49,11 @@ class NormBallLab(Lab):
         plane.polygon(x, y, "blue", stroke="blue", width=2.5, label="your p")
         for p, colour, dash, name in CLASSIC:
             x, y = self.length(p) * unit_ball(p)
-            plane.line(x, y, colour, width=1.4, dash=dash, label=f"p = {name}")
-            sweep.line([0.5, 20], self.length(p), colour, width=1.4, dash=dash)
+            plane.line(x, y, colour, width=1.8, dash=dash, label=f"p = {name}")
+            sweep.line([0.5, 20], self.length(p), colour, width=1.8, dash=dash)
         x, y = self.tip
-        plane.arrow((0, 0), (x, y), width=2)
         plane.points(x, y, "ink", size=8, opacity=0.2)
+        plane.arrow((0, 0), (x, y), width=2)
         plane.handles("tip", x, y, "Tip of the vector")
         ps = np.geomspace(0.5, 20, 50)
         sweep.line(ps, [*map(self.length, ps)], "blue", width=2.5)
@@ -70,6 +71,7 @@ class WeightBudgetLab(Lab):
     """Find the best two weights that fit inside a diamond, and inside a circle."""
 
     instructions = "Drag the cross."
+    longest_caption = 85
 
     budget = Slider(0.1, 3.0, default=1.0, step=0.05, label="Budget for ‖w‖")
 
@@ -108,9 +110,9 @@ class WeightBudgetLab(Lab):
             plot.polygon(x, y, colour, opacity=0.25, stroke=colour, label="allowed")
             x, y = self.free[:, None] + np.sqrt(2 * self.cost(w[:, None])) * ring
             plot.line(x, y, "blue")
+            plot.points(w[0], w[1], "blue", size=6.5, label="best allowed")
             x, y = self.free
-            plot.points(x, y, "ink", shape="cross", size=6, label="best of all")
-            plot.points(w[0], w[1], "blue", size=6, label="best allowed")
+            plot.points(x, y, "ink", shape="cross", size=5.5, label="best of all")
             plot.handles("free", x, y, "Lowest point of the cost")
             plots.append(plot)
             told.append(f"({', '.join(number(v, 2) if v else 'exactly 0' for v in w)})")

@@ -32,6 +32,11 @@ def _ring(plot: Plot, x: float, y: float) -> None:
     plot.handles("outlier", x, y, "Outlier")
 
 
+def _cost_of_outlier(plot: Plot, miss: float, loss: float) -> None:
+    plot.points(miss, loss, "blue", size=4.5)
+    plot.points(miss, loss, "red", size=9, hollow=True)
+
+
 class OutlierRegressionLab(Lab):
     """Move one point, and see how far it drags the best line under each loss."""
 
@@ -61,24 +66,21 @@ class OutlierRegressionLab(Lab):
         )
         shapes = Plot(
             "What the outlier costs",
-            Axis(-15, 15, "residual ε = y − ŷ"),
+            Axis(-17, 17, "residual ε = y − ŷ"),
             Axis(0, 80, "loss"),
             height=300,
         )
-        told, r = [], np.linspace(-15, 15, 121)
+        told, r = [], np.linspace(-17, 17, 137)
         for loss, slope in (("l2", losses.l2_slope), ("l1", losses.l1_slope)):
             (colour, dash, name), (w, b) = STYLES[loss], self.line(loss)
             data.boundary([w, -1], b, colour, width=2.5, dash=dash, label=name)
             shapes.line(r, OF_RESIDUAL[loss](r, 0 * r), colour, width=2.5, dash=dash, label=name)
             y_hat = w * x + b
             at = y[-1] - y_hat[-1], OF_RESIDUAL[loss](y_hat, y)[-1]
-            shapes.points(*at, "blue", size=4.5)
-            shapes.points(*at, "red", size=9, hollow=True)
+            _cost_of_outlier(shapes, *at)
             pull = abs(slope(y_hat.round(9), y.round(9))[-1])
-            told.append(
-                f"Under {name} the slope is {number(w, 2)}, and the outlier pulls "
-                f"with a force of {number(pull, 1)}."
-            )
+            effect = f"pulls with a force of {number(pull, 1)}" if pull else "is on the line"
+            told.append(f"Under {name} the slope is {number(w, 2)}, and the outlier {effect}.")
         data.points(x, y, "blue", size=4.5)
         _ring(data, self.x, self.y)
         return Picture(data, shapes, sentence=" ".join(told))
@@ -130,10 +132,13 @@ class OutlierClassificationLab(Lab):
             (colour, dash, name), (w, b) = STYLES[loss], best_line(x, y, loss)
             data.boundary([w, -1], b, colour, width=2.5, dash=dash, label=name)
             shapes.line(z, function(z, np.ones_like(z)), colour, width=2.5, dash=dash, label=name)
+            margin = np.array(w * self.x + b)
+            _cost_of_outlier(shapes, float(margin), float(function(margin, np.array(1.0))))
             data.points(-b / w, 0, colour, shape="diamond", size=5)
             told.append(f"{number(-b / w, 2)} under {name}")
         data.points(x[y > 0], 1, "blue", size=4, label="y = +1")
         data.points(x[y < 0], -1, "orange", shape="triangle", size=4, label="y = −1")
+        data.points([], [], "muted", shape="diamond", size=5, label="boundary")
         _ring(data, self.x, 1)
-        sentence = f"The score crosses zero at x = {told[0]}, {told[1]} and {told[2]}."
+        sentence = f"The boundary, where z = 0, is at x = {told[0]}, {told[1]} and {told[2]}."
         return Picture(data, shapes, sentence=sentence)

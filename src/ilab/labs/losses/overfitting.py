@@ -67,7 +67,9 @@ class OverfittingPenaltyLab(Lab):
     def advance(self) -> None:
         for training in self.trainings:
             if not training.run(EPOCHS_A_STEP) or training.epoch >= EPOCHS:
-                self.finish(training.diverged or "Training has finished. Compare the six copies.")
+                self.finish(
+                    "Training diverged." if training.diverged else "Compare the six copies."
+                )
 
     def tap(self, pointer: Pointer) -> None:
         self.strength = NAMES[pointer.index]
@@ -88,7 +90,7 @@ class OverfittingPenaltyLab(Lab):
         )
         (x, y), (new_x, new_y) = self.train, self.held_out
         fit.points(
-            new_x[:, 0], new_y, "orange", shape="triangle", size=2.5, opacity=0.5, label="held out"
+            new_x[:, 0], new_y, "orange", shape="triangle", size=2.5, opacity=0.7, label="held out"
         )
         fit.line(SHOWN, truth(SHOWN), "muted", width=1.2, dash="dashed", label="truth")
         fit.line(SHOWN, self.networks[chosen].predict(SHOWN[:, None])[:, 0], "ink", label="fit")
