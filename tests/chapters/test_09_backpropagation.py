@@ -108,7 +108,10 @@ def test_the_network_by_numbers(published):
 
 
 def test_ten_thousand_updates():
-    lab = BackpropagationLab(stride="25 updates")
+    lab = BackpropagationLab(stride="one update")
+    lab.step()
+    assert round(lab.losses[-1], 4) == 0.2910
+    lab.stride = "25 updates"
     lab.step(1000)
     assert "10,000" in lab.finished
     assert round(lab.losses[-1], 6) == 0.000035

@@ -20,7 +20,7 @@ STAGES = {
     "The loss": "The loss compares each output with its target.",
     "Back: the output deltas": "Each output's delta is its error times the slope of its sigmoid.",
     "Back: the hidden deltas": "A hidden unit collects the deltas above it, through its weights.",
-    "The gradient": "A weight's derivative is the delta at its head times the value at its tail.",
+    "The gradient": "A weight's derivative is the value on its left times the delta on its right.",
     "The update": "Only now do the weights change, each against its own derivative.",
 }
 READY, HIDDEN, OUTPUTS, LOSS, OUTPUT_DELTAS, HIDDEN_DELTAS, GRADIENT, UPDATE = range(len(STAGES))
@@ -60,7 +60,7 @@ class BackpropagationLab(Lab):
 
     def advance(self) -> None:
         stride = STRIDES[self.stride]
-        for _ in range(stride or self.stage == UPDATE):
+        for _ in range(min(stride or self.stage == UPDATE, MOST_UPDATES + 1 - len(self.losses))):
             self._descend(self.network)
             self.losses.append(self._pass())
         self.stage = GRADIENT if stride else self.stage % UPDATE + 1

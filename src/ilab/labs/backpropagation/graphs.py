@@ -169,7 +169,7 @@ class GraphSheet(Sheet):
     def key(self) -> None:
         self.points([], [], "blue", shape="square", label="middle: value")
         self.points([], [], "red", shape="square", label=f"bottom: ∂{symbol(self.result)}/∂(box)")
-        self.line([], [], "purple", label="on an arrow: local slope")
+        self.points([], [], "purple", shape="square", label="on an arrow: local slope")
 
     def _node(self, stop: Stop) -> Node:
         at = self.places[stop]
