@@ -24,3 +24,7 @@ def test_bold_greek_letters_are_bold_without_the_browsers_help():
     assert "<mi>\N{MATHEMATICAL BOLD ITALIC SMALL DELTA}</mi>" in typeset
     assert "<mi>\N{MATHEMATICAL BOLD ITALIC SMALL EPSILON}</mi>" in typeset
     assert "mathvariant" not in typeset
+
+
+def test_punctuation_cannot_be_parted_from_its_formula():
+    assert prose.typeset("It is $-1$. Next").endswith("<mtext>.</mtext></math> Next")

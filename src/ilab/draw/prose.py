@@ -19,7 +19,9 @@ _BOLD_GREEK = re.compile(r'<mi mathvariant="bold-italic">&#x(003[9A-C]\w);')
 def typeset(text: str) -> str:
     """Escaped text, in which `$…$` is TeX."""
     pieces = text.replace("$ $", " ").split("$")
-    return "".join(_mathml(piece) if i % 2 else escape(piece) for i, piece in enumerate(pieces))
+    html = "".join(_mathml(piece) if i % 2 else escape(piece) for i, piece in enumerate(pieces))
+    # A line may break after any formula, so punctuation goes inside it.
+    return re.sub("</math>([.,:;?])", r"<mtext>\1</mtext></math>", html)
 
 
 @lru_cache(maxsize=2048)
