@@ -74,13 +74,21 @@ def test_the_radius_trades_one_error_for_the_other(seed):
     assert errors(seed, algorithm="batch")[1] < 0.02
 
 
-def test_a_small_first_radius_sometimes_leaves_a_twist():
+@seeds
+def test_a_dozen_steps_undo_most_of_the_tangle(seed):
+    lab = UnfoldingLab(seed)
+    lab.step(12)
+    assert lab.run.seen < 30
+    assert lab.errors[-1][2] < lab.errors[0][2] / 3
+
+
+def test_a_small_first_radius_often_leaves_a_twist():
     def twisted(seed):
-        net = played(UnfoldingLab(seed, first_radius=1)).run.weights.reshape(8, 10, 2)
+        net = played(UnfoldingLab(seed, first_radius=0.8)).run.weights.reshape(8, 10, 2)
         across, down = np.diff(net, axis=1)[:-1], np.diff(net, axis=0)[:, :-1]
         return 0.1 < np.mean(np.linalg.det(np.stack((across, down), axis=2)) > 0) < 0.9
 
-    assert 0.1 <= np.mean([twisted(seed) for seed in range(20)]) <= 0.7
+    assert 0.5 <= np.mean([twisted(seed) for seed in range(20)]) < 1
 
 
 @seeds
@@ -98,7 +106,7 @@ def test_colours(seed):
     assert cdist(places, places)[cdist(run.X, run.X) < 0.1].max() > 8
     run = played(ColourMapLab(seed, palette="eight colours")).run
     pure, gaps = cdist(run.weights, run.X).min(axis=1) < 0.1, som.u_matrix(run.weights, run.grid)
-    assert 0.5 < pure.mean() < 1
+    assert 0.8 < pure.mean() < 1
     assert gaps[~pure].mean() > 3 * gaps[pure].mean()
 
 

@@ -51,7 +51,7 @@ class UnfoldingLab(Lab):
         weights, (a, b) = self.run.weights, self.run.grid.links.T
         across, up = (Axis(-1, 1, f"x_{{{i}}}", whole=True) for i in (1, 2))
         plane = Plot("The map among the data", across, up, height=340, equal=True)
-        plane.points(self.X[:, 0], self.X[:, 1], "blue", size=2, opacity=0.45, label="sample")
+        plane.points(self.X[:, 0], self.X[:, 1], "blue", size=2, opacity=0.6, label="sample")
         plane.segments(weights[a], weights[b], "purple", width=1.3, label="grid link")
         plane.points(weights[:, 0], weights[:, 1], "purple", size=3, label="prototype")
 
