@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 import numpy as np
 
+from ilab.practice.calculation import Problem
 from ilab.practice.marking import Marking, mark
 from ilab.publish import PublishError
 from ilab.publish.homework import pages, private
-from ilab.publish.homework.key import Key, Question, Variant
+from ilab.publish.homework.clerks import clerks_for
+from ilab.publish.homework.key import Key, Variant
 from ilab.publish.homework.results import Result, Results, moment
 from ilab.publish.homework.submissions import Inbox, Submission
 
@@ -32,36 +35,40 @@ def mark_homework(
 
     results = Results(key, inbox.refused)
     for sheet in key.sheets:
-        result, parts = Result(sheet), []
+        results.students.append(result := Result(sheet))
         if handed_in := inbox.found.get(sheet.student):
-            result.submission = counted = _choose(handed_in, due, results.refused)
-            result.is_late = _is_late(counted, due)
-            for number, answers in enumerate(counted.answers):
-                marking, page = _mark(
-                    key.questions[number], sheet.variants[number], answers, results
-                )
-                result.markings.append(marking)
-                parts.append(page)
-        results.students.append(result)
-        page = pages.feedback(key, sheet, parts, result.scores)
-        private.write(out / "feedback" / f"{sheet.file}.html", page)
+            result.submission = _choose(handed_in, due, results.refused)
+            result.is_late = _is_late(result.submission, due)
+    with clerks_for(len(results.marked)) as clerks:
+        marked = clerks(partial(_mark_sheet, key.without_sheets()), results.students)
+        for result, (markings, not_reworked, page) in zip(results.students, marked, strict=True):
+            result.markings = markings
+            results.not_reworked |= not_reworked
+            private.write(out / "feedback" / f"{result.sheet.file}.html", page)
     private.write(out / "gradebook.csv", results.gradebook())
     private.write(out / "report.html", results.report())
     return [*results.summary(), f"The gradebook, the feedback and the report are in {out}"]
 
 
-def _mark(
-    question: Question, variant: Variant, answers: list[str], results: Results
-) -> tuple[Marking, str]:
+def _mark_sheet(key: Key, result: Result) -> tuple[list[Marking], set[str], str]:
+    """The markings, the questions that could not be worked again, and the student's feedback."""
+    markings, not_reworked, parts = [], set(), []
+    for number, answers in enumerate(result.submission.answers if result.submission else ()):
+        question, variant = key.questions[number], result.sheet.variants[number]
+        if not (problem := variant.rework(question)):
+            not_reworked.add(question.title)
+        markings.append(_mark(variant, problem, answers))
+        parts.append(pages.corrected(variant, problem, answers, markings[-1]))
+    scores = [marking.score for marking in markings]
+    return markings, not_reworked, pages.feedback(key, result.sheet, parts, scores)
+
+
+@np.errstate(all="ignore")  # an answer may be absurdly large
+def _mark(variant: Variant, problem: Problem | None, answers: list[str]) -> Marking:
     values = [np.array(value) if isinstance(value, list) else value for value in variant.values]
-    problem = variant.rework(question)
-    with np.errstate(all="ignore"):  # an answer may be absurdly large
-        if problem:
-            marking = problem.check(answers, key=values)
-        else:
-            marking = mark(values, lambda _: [(value, {}) for value in values], answers)
-            results.not_reworked.add(question.title)
-    return marking, pages.corrected(variant, problem, answers, marking)
+    if problem:
+        return problem.check(answers, key=values)
+    return mark(values, lambda _: [(value, {}) for value in values], answers)
 
 
 def _choose(

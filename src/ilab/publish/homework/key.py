@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
@@ -92,6 +92,10 @@ class Key:
     @property
     def marks(self) -> int:
         return sum(question.marks for question in self.questions)
+
+    def without_sheets(self) -> Self:
+        """What is the same for the whole class, which is small enough to hand to a clerk."""
+        return replace(self, sheets=[])
 
     def save(self, folder: Path) -> None:
         saved = {"format": FORMAT, "version": VERSION, **vars(self)}

@@ -2,14 +2,15 @@
 
 import hmac
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
 
 from ilab.draw import plural
-from ilab.practice.calculation import Problem
 from ilab.publish import PublishError
 from ilab.publish.homework import pages, private, questions, roster
+from ilab.publish.homework.clerks import Clerks, clerks_for
 from ilab.publish.homework.key import FILE, Key, Question, Sheet, Variant, kinds
 
 MOST_DRAWS = 100
@@ -34,51 +35,59 @@ def set_homework(
     key = _key(folder, asked, title)
     newcomers = _newcomers(key, students, notes)
     private.make(home)
-    dealer = Dealer(key, private.secret(home))
-    dealt = {student.id: dealer.deal(student) for student in newcomers}
-    if dealt:
-        key.save(folder)
-    _write_pages(folder, key, dealt, notes)
-    kept = len(key.sheets) - len(dealt)
+    kept = len(key.sheets)
+    with clerks_for(len(newcomers)) as clerks:
+        Dealer(key, private.secret(home)).deal(newcomers, key.sheets, clerks)
+        if newcomers:
+            key.save(folder)
+        _write_pages(folder, key, clerks, notes)
     return [
         *notes,
         f"{key.title}: {plural(len(key.questions), 'question')}, {plural(key.marks, 'mark')}. "
-        f"Set {plural(len(dealt), 'new sheet')}" + (f" and kept {kept}." if kept else "."),
+        f"Set {plural(len(newcomers), 'new sheet')}" + (f" and kept {kept}." if kept else "."),
         f"Give each student their own file from {folder / 'sheets'}, or print {folder / 'print'}.",
         f"The worked keys are in {folder / 'worked'}. Back up {home}: marking needs it.",
     ]
 
 
 class Dealer:
-    """Adds sheets to a key. Each comes from the secret, the homework and the student."""
+    """Makes the sheets of a homework. Each comes from the secret, the homework and the student."""
 
     def __init__(self, key: Key, secret: bytes) -> None:
-        self.key, self.secret = key, secret
-        self.taken = {_givens(sheet.variants) for sheet in key.sheets}
+        self.key, self.secret = key.without_sheets(), secret
 
-    def deal(self, student: roster.Student) -> list[Problem]:
-        """A sheet that is the same as an earlier student's is drawn again."""
+    def deal(self, students: list[roster.Student], sheets: list[Sheet], clerks: Clerks) -> None:
+        """Add their sheets. One that is the same as an earlier student's is drawn again."""
+        taken = {_givens(sheet.variants) for sheet in sheets}
+        for student, sheet in zip(students, clerks(self._first_sheet, students), strict=True):
+            if sheet and _givens(sheet.variants) in taken:
+                sheet = self._first_sheet(student, taken)
+            if not sheet:
+                raise PublishError(
+                    f"These questions ran out of different sheets after {len(sheets)} students. "
+                    "Set a homework with a question of another kind as well."
+                )
+            taken.add(_givens(sheet.variants))
+            sheets.append(sheet)
+
+    def _first_sheet(
+        self, student: roster.Student, taken: Container[tuple[str, ...]] = ()
+    ) -> Sheet | None:
         draws = [self._draws(student, n, q) for n, q in enumerate(self.key.questions, 1)]
-        for problems in zip(*draws, strict=False):
-            variants = [Variant.of(problem) for problem in problems]
+        for variants in zip(*draws, strict=False):
             givens = _givens(variants)
-            if givens not in self.taken and len(set(givens)) == len(givens):
-                self.taken.add(givens)
+            if givens not in taken and len(set(givens)) == len(givens):
                 code = self._sign("sheet", student.id.casefold(), givens).hex()[:16]
-                self.key.sheets.append(Sheet(student.id, student.name, code, variants))
-                return list(problems)
-        raise PublishError(
-            f"These questions ran out of different sheets after {len(self.key.sheets)} students. "
-            "Set a homework with a question of another kind as well."
-        )
+                return Sheet(student.id, student.name, code, list(variants))
+        return None
 
-    def _draws(self, student: roster.Student, number: int, question: Question) -> Iterator[Problem]:
+    def _draws(self, student: roster.Student, number: int, question: Question) -> Iterator[Variant]:
         """Only variants with the usual number of steps, so that all have the same marks to earn."""
         for draw in range(MOST_DRAWS):
             seed = self._sign("variant", student.id.casefold(), number, question.kind, draw)
             problem = kinds()[question.kind](int.from_bytes(seed[:16]), **question.conventions)
             if len(problem.steps) == question.marks:
-                yield problem
+                yield Variant.of(problem)
 
     def _sign(self, *parts: object) -> bytes:
         return hmac.digest(self.secret, json.dumps([self.key.homework, *parts]).encode(), "sha256")
@@ -132,25 +141,34 @@ def _newcomers(key: Key, students: list[roster.Student], notes: list[str]) -> li
     return newcomers
 
 
-def _write_pages(folder: Path, key: Key, dealt: dict[str, list[Problem]], notes: list[str]) -> None:
+def _write_pages(folder: Path, key: Key, clerks: Clerks, notes: list[str]) -> None:
+    def files(sheet: Sheet) -> tuple[Path, Path]:
+        return folder / "sheets" / f"{sheet.file}.html", folder / "worked" / f"{sheet.file}.html"
+
     def fresh() -> Iterator[str]:
-        for sheet in key.sheets:
-            blank, worked = (folder / part / f"{sheet.file}.html" for part in ("sheets", "worked"))
-            if blank.exists() and worked.exists():
-                continue
-            reworked = map(Variant.rework, sheet.variants, key.questions)
-            problems = dealt.get(sheet.student) or list(filter(None, reworked))
-            if len(problems) < len(key.questions):
+        missing = [sheet for sheet in key.sheets if not all(map(Path.exists, files(sheet)))]
+        typeset = clerks(partial(_typeset, key.without_sheets()), missing)
+        for sheet, texts in zip(missing, typeset, strict=True):
+            blank, worked = files(sheet)
+            if not texts:
                 notes.append(f"This ilab cannot write {blank.name} again, but can still mark it.")
                 continue
+            paper, worked_key = texts
             if not worked.exists():
-                private.write(worked, pages.worked_key(key, sheet, problems))
+                private.write(worked, worked_key)
             if not blank.exists():
-                paper = pages.paper(key, sheet, problems)
                 private.write(blank, pages.fillable(key, sheet, paper))
                 yield paper
 
     # Only new sheets are gathered for printing, so that a latecomer does not cost a ream.
-    papers, files = fresh(), (folder / "print" / f"batch-{number}.html" for number in count(1))
+    papers, prints = fresh(), (folder / "print" / f"batch-{number}.html" for number in count(1))
     while batch := list(islice(papers, SHEETS_A_PRINT)):
-        private.write(next(file for file in files if not file.exists()), pages.batch(key, batch))
+        private.write(next(file for file in prints if not file.exists()), pages.batch(key, batch))
+
+
+def _typeset(key: Key, sheet: Sheet) -> tuple[str, str] | None:
+    """A sheet's paper and its worked key."""
+    problems = list(filter(None, map(Variant.rework, sheet.variants, key.questions)))
+    if len(problems) < len(key.questions):
+        return None
+    return pages.paper(key, sheet, problems), pages.worked_key(key, sheet, problems)
