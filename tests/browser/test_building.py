@@ -53,6 +53,19 @@ def test_a_failed_build_leaves_the_last_good_site_whole(course, capfd):
     assert contents(course / "site") == good
 
 
+def test_a_failure_is_told_when_pages_are_read_side_by_side(course, capfd):
+    names = [f"notes-{number}" for number in range(6)]  # Sphinx reads fewer in one process
+    for name in names:
+        (course / f"{name}.md").write_text(f"# {name}")
+    chapters = "".join(f"- file: {name}\n" for name in names)
+    (course / "_toc.yml").write_text(f"format: jb-book\nroot: lesson\nchapters:\n{chapters}")
+    write_lesson(course, "1 / 0")
+    with pytest.raises(PublishError, match="is as it was"):
+        site.build(course, course / "site")
+    told = capfd.readouterr().err
+    assert all(words in told for words in ("lesson.ipynb", "1 / 0", "ZeroDivisionError"))
+
+
 def test_a_wheel_carries_the_course_and_builds_a_book(course, tmp_path):
     installed = tmp_path / "installed"
     hatchling = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]

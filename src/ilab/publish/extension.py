@@ -4,12 +4,14 @@ import os
 import shutil
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from nbclient import NotebookClient
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError
+from sphinx.util.parallel import parallel_available
 
 from ilab import __version__
 from ilab.hosts import HOST_VARIABLE
@@ -23,6 +25,8 @@ from ilab.publish import (
     runtime,
     starter,
 )
+
+MOST_KERNELS = 8
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -55,20 +59,36 @@ def prepare(app: Sphinx, config: Config) -> None:
     # typeset.js does that.
     config.mathjax3_config = (config.mathjax3_config or {}) | {"startup": {"typeset": False}}
     os.environ[HOST_VARIABLE] = "page"
-    encrypt_kernels()
+    connect_kernels_privately()
+    use_every_core(app, config)
+
+
+def use_every_core(app: Sphinx, config: Config) -> None:
+    """Read pages side by side, if warnings fail the build and every extension allows it."""
+    # The numbering does not say so, but it comes after the reading and before the writing.
+    others = [each for name, each in app.extensions.items() if name != "sphinx_multitoc_numbering"]
+    if app.keep_going and all(e.parallel_read_safe and e.parallel_write_safe for e in others):
+        for extension in app.extensions.values():
+            extension.parallel_read_safe = True
+        app.parallel = min(os.cpu_count() or 1, MOST_KERNELS)  # Jupyter Book has no such setting
+        # An exception would lose the cell's traceback on its way from another process.
+        config.nb_execution_raise_on_error = False
 
 
 @cache
-def encrypt_kernels() -> None:
-    """A kernel warns when its connection is not encrypted, and MyST-NB has no setting for it."""
-    create = NotebookClient.create_kernel_manager
+def connect_kernels_privately() -> None:
+    """MyST-NB has no setting for this, and a kernel warns of a connection that others can read."""
+    create, sockets = NotebookClient.create_kernel_manager, TemporaryDirectory()
 
-    def create_encrypted(client: NotebookClient) -> Any:
+    def create_private(client: NotebookClient) -> Any:
         manager: Any = create(client)
-        manager.transport_encryption = "auto"
+        if parallel_available:  # two kernels that start together could pick the same port
+            manager.transport, manager.ip = "ipc", f"{sockets.name}/{os.getpid()}"
+        else:
+            manager.transport_encryption = "auto"
         return manager
 
-    NotebookClient.create_kernel_manager = create_encrypted  # type: ignore[method-assign, assignment]
+    NotebookClient.create_kernel_manager = create_private  # type: ignore[method-assign, assignment]
 
 
 def fill_in(app: Sphinx, page: str, source: list[str]) -> None:
