@@ -9,10 +9,11 @@ import pytest
 from ilab import labs, practice
 from ilab.compute import uncompiled
 from ilab.draw import HALF, WIDE, narrow
+from ilab.draw.text import as_plain
 from ilab.hosts import page, widgets
 from ilab.interaction import Lab
 from ilab.interaction.transport import Transport
-from tools.extremes import extremes
+from tools.extremes import HOSTILE_TEXT, extremes
 
 LABS = labs.catalogue()
 NUMBER = re.compile(r"-?\d+\.?\d*")
@@ -55,6 +56,9 @@ def test_each_control_at_each_extreme(lab_class):
         lab.step(2)
         assert_sound(lab)
         json.dumps(lab.values)
+        if lab.genre == "lab" and HOSTILE_TEXT[:8] not in str(values):
+            caption = as_plain(f"{lab.draw().sentence} {lab.finished}".strip())
+            assert len(caption) <= lab.longest_caption, caption
 
 
 @every(LABS)

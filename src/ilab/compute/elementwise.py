@@ -48,7 +48,7 @@ def fill(out: Array | tuple[Array, ...], rule: Callable[..., Any], *operands: An
 
 def add_up(rule: Callable[..., Any], *operands: Any) -> float:
     """The sum of the elements of rule(*operands)."""
-    return float(rule(*operands).sum())
+    return float(np.add.reduce(rule(*operands), None))
 
 
 @formula

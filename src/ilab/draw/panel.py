@@ -53,9 +53,9 @@ class Panel:
     def to_pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
         """Where points fall in the SVG. A single x or y is shared by all the points."""
         left, top, width, height = self.area
-        across, down = np.broadcast_arrays(
-            left + width * self.x.share(x), top + height * (1 - self.y.share(y))
-        )
+        across, down = left + width * self.x.share(x), top + height * (1 - self.y.share(y))
+        if across.shape != down.shape:
+            across, down = np.broadcast_arrays(across, down)
         return across.ravel(), down.ravel()
 
     def pixel(self, at: Point) -> Point:

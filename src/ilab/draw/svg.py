@@ -1,6 +1,6 @@
 """The SVG that marks are made of. Everything here is in pixels, with y downwards."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -24,6 +24,7 @@ _CORNERS = {
 _CORNERS["cross"] = [(0.75 * (x - y), 0.75 * (x + y)) for x, y in _CORNERS["plus"]]
 
 
+@lru_cache(maxsize=1024)
 def style(
     fill: str | None = None,
     stroke: str | None = None,
@@ -56,6 +57,8 @@ def clipped(marks: str, x: float, y: float, width: float, height: float) -> str:
 
 def repeat(template: str, *columns: Array) -> str:
     """The template filled in once for each row. One `%` call is many times faster than a loop."""
+    if not len(columns[0]):
+        return ""
     return (template * len(columns[0])) % tuple(np.column_stack(columns).ravel().tolist())
 
 
@@ -92,6 +95,7 @@ def image(
     )
 
 
+@lru_cache(maxsize=1024)  # most words stay put from one frame to the next
 def text(
     x: float,
     y: float,

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from html import escape
 
 FONT = "'Helvetica Neue',Arial,'Liberation Sans',sans-serif"
@@ -43,11 +44,13 @@ def as_svg(text: str) -> str:
     return first
 
 
+@lru_cache(maxsize=1024)
 def as_plain(text: str) -> str:
     """The same without markup, for labels that are read aloud."""
     return _SCRIPT.sub(lambda m: m[2] if m[1] == "_" else f"^{m[2]}", text)
 
 
+@lru_cache(maxsize=1024)
 def text_width(text: str, size: float = 12) -> float:
     """Roughly how many pixels a line takes."""
     return size * sum(

@@ -186,7 +186,7 @@ class Showing:
             self._buttons["Play"].description = "Pause" if frame["playing"] else "Play"
         self._updating = get_ident()
         for name, widget in self._controls.items():
-            widget.layout.display = "none" if name in frame["concealed"] else None
+            widget.layout.visibility = "hidden" if name in frame["concealed"] else None
             if self._shown_values[name] != (value := self.lab.values[name]):
                 self._shown_values[name] = value
                 widget.value = widgets.to_widget(self.lab.controls[name], value)

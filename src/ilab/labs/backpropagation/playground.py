@@ -25,6 +25,7 @@ class PlaygroundLab(Lab):
     instructions = "Click inputs, units, + and −. Drag weights."
     pace = 60
     still_steps = 80
+    longest_caption = 210
     random = True
 
     dataset = Choice(*GENERATORS, label="Data", rearranges=True)
@@ -37,7 +38,7 @@ class PlaygroundLab(Lab):
     learning_rate = Slider(0.0001, 10, default=0.1, log=True, label="Rate η")
     batch_size = Slider(1, 100, default=10)
     penalty = Choice("none", "L1", "L2")
-    strength = Slider(0.00001, 1, default=0.001, log=True, label="Strength λ")
+    strength = Slider(0.00001, 1, default=0.001, log=True, label="Size λ")
     yours = TakesSamples(2, "two classes or a number", fewest=10, replaces=("dataset", "noise"))
 
     # The inputs are switched in the picture.
@@ -99,7 +100,7 @@ class PlaygroundLab(Lab):
         # The loss plot has a logarithmic time axis, so late epochs are sampled thinly.
         began, next_sample = self.training.epoch, int(1.06 * self.history[-1][0]) + 1
         if not self.training.run(max(1, min(most, min(next_sample, MOST_EPOCHS) - began))):
-            self.finish(f"{self.training.diverged} Then press Reset.")
+            self.finish("Training diverged. Lower the rate, and press Reset.")
         elif self.training.epoch >= MOST_EPOCHS:
             self.finish("That is a million epochs.")
         if self.training.epoch >= next_sample:
@@ -169,6 +170,8 @@ class PlaygroundLab(Lab):
         for name, part in [("training", slice(self.split)), ("test", slice(self.split, None))]:
             if self.shown in (name, "both"):
                 panels.scatter(output, self.X[part], self.y[part], self.classifies, name == "test")
+        if self.shown in ("test", "both"):
+            output.points([], [], "muted", hollow=True, label="test")
         depth, unit = self.selected
         sources = (
             [panels.SHORT_NAMES[k] for k in self.used]

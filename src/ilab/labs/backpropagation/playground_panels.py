@@ -81,8 +81,8 @@ def diagram(maps: Maps, selected: tuple[int, int]) -> Panel:
             sheet,
             node,
             _GRID[k].reshape(CELLS, CELLS),
-            "muted" if on else "grid",
-            0.9 if on else 0.2,
+            "muted" if on else "grey",
+            0.9 if on else 0.25,
         )
         sheet.text(node.at, name, "ink" if on else "muted", size=11, anchor="end", offset=away)
     for depth, layer in enumerate(maps.a):
@@ -160,7 +160,6 @@ def output(maps: Maps, selected: tuple[int, int], samples: Samples | None = None
         _name_the_sides(panel)
     panel.points([], [], "blue", label=positive)
     panel.points([], [], "orange", shape="triangle", label=negative)
-    panel.points([], [], "muted", hollow=True, label="test")
     return panel
 
 
@@ -189,7 +188,8 @@ def _small_plot(title: str, x: Axis, y: Axis) -> Plot:
 
 
 def loss_curves(history: Sequence[tuple[int, float, float]]) -> Panel:
-    epochs, train, test = np.transpose(history)
+    # A logarithmic axis has no epoch 0, so that is shown only until there is an epoch 1.
+    epochs, train, test = np.transpose(history[1:] if history[-1][0] else history)
     last = 10 ** max(2, np.ceil(np.log10(epochs[-1] + 1)))
     losses = Axis(7e-4, 3, log=True, ticks=(0.001, 0.01, 0.1, 1))
     plot = _small_plot("Loss", Axis(1, last, "epoch", log=True), losses)

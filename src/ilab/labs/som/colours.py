@@ -13,7 +13,7 @@ from ilab.models.som_grid import Grid
 
 GRID = Grid(20, 28)
 EXTENT = 5, 355, 250, 0
-GAPS = {"all colours": (0.04, 0.14), "eight colours": (0, 0.4)}  # the ends of the scale
+WIDEST_GAP = {"all colours": 0.13, "eight colours": 0.4}  # a scale that moved would flash
 
 
 class ColourMapLab(Lab):
@@ -47,11 +47,13 @@ class ColourMapLab(Lab):
         ridges.field(
             heights,
             "blue",
-            *GAPS[self.palette],
+            0,
+            WIDEST_GAP[self.palette],
             extent=EXTENT,
             smooth=False,
             label="gap to neighbours",
         )
+        ridges.polygon([5, 355, 355, 5], [0, 0, 250, 250], None, stroke="grey", width=0.6)
         radius = float(radius_at((self.first_radius, 1), self.run.progress))
         return Picture(
             colours,

@@ -124,9 +124,11 @@ class DataMapLab(Lab):
         leaders = np.where(votes.any(axis=1), votes.argmax(axis=1), -1)
         # Winners hop about while the map is unsettled, and a tint that followed them would flash.
         territories = self.run.grid.blur(votes, 1).argmax(axis=1)
+        for code in range(len(self.sample.names)):
+            again, place = divmod(code, len(SERIES))  # a colour's second use is deeper
+            cells.fill(territories == code, SERIES[place], 0.36 if again else 0.16)
         for code, name in enumerate(self.sample.names):
             (x, y), colour = cells.grid.positions[leaders == code].T, SERIES[code % len(SERIES)]
-            cells.fill(territories == code, colour, 0.16)
             if self.has_digits:
                 for at in zip(x, y, strict=True):
                     cells.text(at, name, size=14)
