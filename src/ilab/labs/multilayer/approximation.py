@@ -41,22 +41,23 @@ class CurveFromUnitsLab(Lab):
             ending = "Training has finished. Its aim was the squared error, not the largest."
             self.finish("Training diverged." if self.training.diverged else ending)
 
-    def widest_gap(self) -> tuple[float, float, float]:
-        """The x from −1 to 1 where the network is furthest from the curve, and both heights."""
+    def misses(self) -> tuple[Vector, Vector]:
+        """Places from −1 to 1, and how far the network is above the curve at each."""
         # A staircase is furthest off on either side of a jump, where a grid would miss it.
         jumps = np.linspace(-1, 1, 2 * self.units + 1)[1::2]
         x = np.concatenate([PROBES, jumps - 1e-5, jumps + 1e-5])
-        y_hat, y = self.network.predict(x[:, None])[:, 0], self.target(x)
-        worst = np.abs(y_hat - y).argmax()
-        return x[worst], y_hat[worst], y[worst]
+        return x, self.network.predict(x[:, None])[:, 0] - self.target(x)
 
     @property
     def error(self) -> float:
-        _, y_hat, y = self.widest_gap()
-        return float(abs(y_hat - y))
+        return float(np.abs(self.misses()[1]).max())
 
     def draw(self) -> Picture:
-        x, y_hat, y = self.widest_gap()
+        places, misses = self.misses()
+        error = np.abs(misses).max()
+        # A symmetric curve has ties, and rounding should not choose among them.
+        worst = np.argmax(np.abs(misses) >= 0.99 * error)
+        x, y, miss = places[worst], self.target(places[worst]), misses[worst]
         across = Axis(-1.5, 1.5, "input x", ticks=(-1, 0, 1))
         whole = Plot("The sum", across, Axis(-1.6, 1.6, "output", whole=True))
         parts = Plot(
@@ -69,8 +70,8 @@ class CurveFromUnitsLab(Lab):
         whole.line(
             SHOWN, self.network.predict(SHOWN[:, None])[:, 0], "blue", width=2.5, label="network"
         )
-        whole.line([x, x], [y_hat, y], "red", width=3)
-        whole.points(x, (y_hat + y) / 2, "red", size=10, hollow=True, label="largest error")
+        whole.line([x, x], [y, y + miss], "red", width=3)
+        whole.points(x, y + miss / 2, "red", size=10, hollow=True, label="largest error")
         hidden, output = self.network.layers
         stride, width = 1 + self.units // 12, min(1.4, 20 / self.units)
         for weight, a in zip(output.W[0], hidden.a, strict=True):
@@ -84,5 +85,5 @@ class CurveFromUnitsLab(Lab):
             whole,
             parts,
             sentence=f"With {plural(self.units, 'hidden unit')} {how}, the largest error between "
-            f"−1 and 1 is {number(abs(y_hat - y), 3)}.",
+            f"−1 and 1 is {number(error, 3)}.",
         )

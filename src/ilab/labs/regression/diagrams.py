@@ -92,6 +92,6 @@ class SigmoidAndLogLoss(Diagram):
         return Picture(
             curve,
             price,
-            sentence="A score of 2 claims a probability of 0.881. That is cheap if the label turns "
-            "out to be 1, and dear if it is 0.",
+            sentence="A score of 2 claims a probability of 0.881. That is cheap if the label is 1, "
+            "and dear if it is 0.",
         )
