@@ -57,7 +57,7 @@ class Graph:
     def of(cls, source: Any) -> "Graph":
         """The argument of an algorithm as a graph: nothing is copied, and it may not be empty."""
         if not isinstance(source, Graph):
-            source = cls._from_parts(graph_sources.read(source, None, None))
+            source = cls.from_parts(graph_sources.read(source, None, None))
         graph: Graph = source
         if not graph.nodes:
             raise ValueError("The graph is empty: it has no nodes.")
@@ -71,7 +71,7 @@ class Graph:
             raise ValueError(f"An adjacency matrix must be square, but its shape is {full.shape}.")
         rows, columns = np.nonzero(full)
         entries = COO(rows, columns, full[rows, columns])
-        return cls._from_parts(graph_sources.from_entries(entries, len(full), nodes, directed))
+        return cls.from_parts(graph_sources.from_entries(entries, len(full), nodes, directed))
 
     @classmethod
     def from_coo(
@@ -90,7 +90,7 @@ class Graph:
         if used > len(names):
             raise ValueError(f"An entry names node {used - 1}, but there are {len(names)} nodes.")
         entries = COO(starts, ends, weights)
-        return cls._from_parts(graph_sources.from_entries(entries, len(names), names, directed))
+        return cls.from_parts(graph_sources.from_entries(entries, len(names), names, directed))
 
     @classmethod
     def from_csr(
@@ -107,7 +107,7 @@ class Graph:
         return cls.from_coo(expand(CSR(starts, columns, data)).rows, columns, data, names, directed)
 
     @classmethod
-    def _from_parts(cls, parts: Parts) -> Self:
+    def from_parts(cls, parts: Parts) -> Self:
         graph = cls.__new__(cls)
         graph.nodes, graph.csr, graph.directed = parts
         return graph
@@ -173,7 +173,7 @@ class Graph:
     @cached_property
     def reverse(self) -> "Graph":
         """The graph with every edge turned round."""
-        return self._from_parts(Parts(self.nodes, transpose(self.csr), self.directed))
+        return self.from_parts(Parts(self.nodes, transpose(self.csr), self.directed))
 
     def out_neighbours(self, node: Hashable) -> list[Hashable]:
         """The nodes that this one points to."""

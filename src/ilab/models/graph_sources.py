@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ilab.compute import Vector
+from ilab.compute import Indices, Vector
 from ilab.compute.sparse import COO, CSR, compress, expand, transpose
 
 MOST_NODES = 100_000_000
@@ -80,7 +80,12 @@ def _from_edges(edges: list[Any], named: list[Hashable], directed: bool) -> Part
         raise ValueError("A node's name is missing (None or NaN). Drop or fill that edge first.")
     places = {name: place for place, name in enumerate(names)}
     numbered = np.fromiter(map(places.__getitem__, ends), np.int64, len(ends))
-    rows, columns, data = numbered[::2], numbered[1::2], _weights(edges)
+    return from_ends(numbered, _weights(edges), names, directed)
+
+
+def from_ends(ends: Indices, data: Vector, names: Sequence[Hashable], directed: bool) -> Parts:
+    """The graph of edges that are given by the places of their nodes: source, target, source…"""
+    rows, columns = ends[::2], ends[1::2]
     _check_weights(COO(rows, columns, data), names)
     if not directed:
         back = rows != columns

@@ -3,17 +3,20 @@
 import re
 import warnings
 from collections import Counter
-from collections.abc import Hashable
 from itertools import chain
 from operator import itemgetter
 
+import numpy as np
+
+from ilab.compute import Vector
 from ilab.data.reading import numbers
 from ilab.data.reading.numbers import is_number
-from ilab.data.reading.rows import SAMPLE, WORKBOOK, Grid, split
+from ilab.data.reading.rows import SAMPLE, WORKBOOK, Grid, Row, split
 from ilab.data.reading.source import Source, quoted, take
 from ilab.data.reading.tables import TOTALS, spellings
 from ilab.models import checks
 from ilab.models.graph import Graph
+from ilab.models.graph_sources import from_ends
 
 _SOURCE = re.compile(r"(source|src|from|origin|start|parent|citing)([ _]?(node|page|id|name))*")
 _TARGET = re.compile(r"(target|dst|dest|destination|to|end|child|cited)([ _]?(node|page|id|name))*")
@@ -55,19 +58,14 @@ def edge_list(
     checks.one_of("decimal", decimal, (None, ".", ","))
     file = take(path)
     grid = split(file, encoding, separator, pairs=True)
-    for row in grid.rows:
-        if len(row) == 1:
-            row[:] = _ARROW.split(row[0], 1)
-        if row[2:] == ["{}"]:  # which networkx writes for an edge with no attributes
-            del row[2]
-        if len(row) > 2 and _ARROW.fullmatch(row[1]):
-            del row[1]
+    grid.rows[:] = [row if len(row) == 2 else _without_arrows(row) for row in grid.rows]
     start, places = _layout(file.name, grid, header)
-    titles = grid.rows[start - 1] if start else []
+    titles = grid.rows[start - 1] if start else ()
     is_named = len(titles) > 1
     width = max(len(titles), 3)
-    pick, padding = itemgetter(*places), [""] * width  # so that a missing cell, or −1, is empty
-    ends, weights, alone = [], {}, []
+    pick, padding = itemgetter(*places), ("",) * width  # so that a missing cell, or −1, is empty
+    ends: list[str] = []
+    weights, alone, last = {}, [], grid.lines[-1]
     for line, row in zip(grid.lines[start:], grid.rows[start:], strict=True):
         if (is_named and row == titles) or (row[0].startswith("#") and not row[-1].startswith("#")):
             continue
@@ -77,10 +75,10 @@ def edge_list(
                 f"Line {line} of {file.name} has {quoted(' '.join(row).strip())}, and not a "
                 "source, a target and perhaps a weight. If names have spaces, part them by commas."
             )
-        if line == grid.lines[-1] and not target and source.casefold().rstrip(":") in TOTALS:
+        if line == last and not target and source.casefold().rstrip(":") in TOTALS:
             grid.notes.append(f"Left out below the edges: {quoted(source)}.")
         elif target:
-            ends.append((source, target))
+            ends += source, target
             weights[line] = weight
         else:
             alone.append(source)
@@ -88,16 +86,25 @@ def edge_list(
         raise ValueError(f"{file.name} has no edges. Write one a line, such as “A, B”.")
     if alone:
         grid.notes.append(f"Rows with no target, read as nodes alone: {len(alone):,}.")
-    names = dict.fromkeys(chain(chain.from_iterable(ends), alone))
+    names = dict.fromkeys(chain(ends, alone))
     grid.notes.extend(spellings(names))
     are_whole = all(re.fullmatch(r"0|[1-9][0-9]{0,17}", name) for name in names)
-    nodes: dict[str, Hashable] = {name: int(name) if are_whole else name for name in names}
+    position = {name: place for place, name in enumerate(names)}
+    numbered = np.fromiter(map(position.__getitem__, ends), np.int64, len(ends))
     amounts = _weights(file.name, weights, decimal or "." * (grid.separator == WORKBOOK))
-    edges = [(nodes[a], nodes[b], w) for (a, b), w in zip(ends, amounts, strict=True)]
     try:
-        return Graph(edges, nodes.values(), directed), grid.notes
+        nodes = tuple(map(int, names) if are_whole else names)
+        return Graph.from_parts(from_ends(numbered, amounts, nodes, directed)), grid.notes
     except ValueError as error:
         raise ValueError(f"{file.name} is not a graph that can be used. {error}") from None
+
+
+def _without_arrows(row: Row) -> Row:
+    if len(row) == 1:
+        return tuple(_ARROW.split(row[0], 1))
+    if row[2:] == ("{}",):  # which networkx writes for an edge with no attributes
+        return row[:2]
+    return row[:1] + row[2:] if _ARROW.fullmatch(row[1]) else row
 
 
 def _layout(name: str, grid: Grid, header: bool | None) -> tuple[int, list[int]]:
@@ -158,13 +165,13 @@ def _layout(name: str, grid: Grid, header: bool | None) -> tuple[int, list[int]]
     return top + header, [0, 1, 2 if not header or _has_weights(rest) else -1]
 
 
-def _has_weights(rows: list[list[str]]) -> bool:
+def _has_weights(rows: list[Row]) -> bool:
     return 2 * sum(len(row) > 2 and is_number(row[2]) for row in rows) > len(rows)
 
 
-def _weights(name: str, cells: dict[int, str], decimal: str) -> list[float]:
+def _weights(name: str, cells: dict[int, str], decimal: str) -> Vector:
     if not any(cells.values()):
-        return [1.0] * len(cells)
+        return np.ones(len(cells))
     possible, lines = {".", ","}, {cell: line for line, cell in reversed(cells.items())}
     for cell in dict.fromkeys(cells.values()):
         possible &= {*numbers.marks(cell)} if cell else possible
@@ -185,4 +192,4 @@ def _weights(name: str, cells: dict[int, str], decimal: str) -> list[float]:
             f"Line {lines[doubtful]} of {name} has {quoted(doubtful)}, and nothing tells whether "
             "that comma is for decimals or for thousands. Pass decimal='.' or decimal=','."
         )
-    return list(numbers.column(list(cells.values()), mark or ".").tolist())
+    return numbers.column(list(cells.values()), mark or ".")

@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from io import BytesIO
-from itertools import chain, islice
+from itertools import chain, islice, repeat
+from operator import add, methodcaller
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
@@ -22,11 +23,13 @@ WORKBOOK = "xlsx"
 _COMMENT = re.compile(r'[ \t]*"?(#|//|%)([ #%]|$)|```')
 _END = "\0"  # which no text holds
 
+Row = tuple[str, ...]  # unlike lists, these are not visited by every collection of garbage
+
 
 class Grid(NamedTuple):
     """The rows that hold something, without their empty cells on the right."""
 
-    rows: list[list[str]]
+    rows: list[Row]
     lines: list[int]
     separator: str
     notes: list[str]
@@ -46,7 +49,9 @@ def split(
     if re.match(r'\s*(<[?!a-zA-Z][^\n,;\t]*>\s*[<\n]|[\[{]\s*["\[{])', text):
         raise ValueError(f"{file.name} holds HTML, XML or JSON, and not rows. Save it as CSV.")
     _check_size(file.name, text.count("\n"))
-    lines = ["" if _COMMENT.match(line) else line for line in text.split("\n")]
+    lines = text.split("\n")
+    if any(mark in text for mark in "#/%`"):
+        lines = ["" if _COMMENT.match(line) else line for line in lines]
     if declared := re.fullmatch(r'"?sep=(.)"?\W*', lines[0], re.IGNORECASE):
         separator, lines[0] = separator or declared[1], ""
     if separator is None:
@@ -60,8 +65,8 @@ def split(
 
 def _reader(lines: Iterable[str], separator: str) -> Any:
     if separator == " ":
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    return csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
+        lines = map(str.strip, map(methodcaller("replace", "\t", " "), lines))
+    return csv.reader(map(add, lines, repeat("\n")), delimiter=separator, skipinitialspace=True)
 
 
 def _separator(lines: list[str], pairs: bool) -> str:
@@ -92,10 +97,10 @@ def _are_aligned_numbers(rows: list[list[str]]) -> bool:
 
 
 def _delimited(name: str, lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader, line = _reader(chain(lines, [_END]), separator), 1
+    reader, line, end = _reader(chain(lines, [_END]), separator), 1, [_END]
     try:
         for row in reader:
-            if row == [_END]:
+            if row == end:
                 return
             yield line, row
             began, line = line, reader.line_num + 1
@@ -108,20 +113,20 @@ def _delimited(name: str, lines: list[str], separator: str) -> Iterator[tuple[in
 
 
 def _gather(name: str, numbered: Iterable[tuple[int, list[str]]], separator: str) -> Grid:
-    grid, width = Grid([], [], separator, []), 0
+    rows: list[Row] = []
+    lines, width, strip = [], 0, str.strip
     for line, row in numbered:
-        cells = list(map(str.strip, row))
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            grid.rows.append(cells)
-            grid.lines.append(line)
-            if len(cells) > width or not len(grid.rows) % 1000:
-                width = max(width, len(cells))
-                _check_size(name, width * len(grid.rows), width)
-    if not grid.rows:
+        while row and not strip(row[-1]):
+            row.pop()
+        if row:
+            rows.append((*map(strip, row),))
+            lines.append(line)
+            if len(row) > width or not len(rows) % 1000:
+                width = max(width, len(row))
+                _check_size(name, width * len(rows), width)
+    if not rows:
         raise ValueError(f"{name} is empty, apart from blank lines and comments.")
-    return grid
+    return Grid(rows, lines, separator, [])
 
 
 def _check_size(name: str, cells: int, columns: int = 0) -> None:

@@ -1,6 +1,5 @@
 """From a path or an open file to bytes, and from bytes to text."""
 
-import re
 import unicodedata
 from os import PathLike
 from pathlib import Path
@@ -76,7 +75,9 @@ def decode(file: File, encoding: str | None) -> str:
             f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8, or name its "
             "encoding."
         )
-    text = re.sub("[\ufeff\u200b\x1a]", "", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    for unseen in "\ufeff\u200b\x1a":
+        text = text.replace(unseen, "")
     return unicodedata.normalize("NFC", text)
 
 

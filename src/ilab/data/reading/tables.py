@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from itertools import zip_longest
+from itertools import chain
 from unicodedata import normalize
 
 from ilab.compute import Array
 from ilab.data.reading import numbers
 from ilab.data.reading.numbers import MISSING, is_gap, is_number
-from ilab.data.reading.rows import SAMPLE, WORKBOOK, Grid, split
+from ilab.data.reading.rows import SAMPLE, WORKBOOK, Grid, Row, split
 from ilab.data.reading.source import Source, quoted, take
 from ilab.data.table import Table
 from ilab.models import checks
@@ -70,7 +70,7 @@ def _cut(name: str, grid: Grid, header: bool | None) -> tuple[Columns, list[int]
     rows, lines = grid.rows, grid.lines
     numeric = _numeric_places(rows[:SAMPLE])
     top, is_header = _top(grid, numeric, header)
-    titles = rows[top] if is_header else []
+    titles = rows[top] if is_header else ()
     start = top + is_header
     if titles and start + 1 < len(rows) and _holds_units(rows[start], numeric):
         grid.notes.append(f"Left out a row of units: {quoted(' '.join(rows[start]).strip())}.")
@@ -99,17 +99,23 @@ def _cut(name: str, grid: Grid, header: bool | None) -> tuple[Columns, list[int]
     if not titles and header is None:
         grid.notes.append("The first row holds numbers, so it was read as data and not as names.")
     columns: Columns = {}
-    cells_by_place = zip_longest(titles, *(rows[i] for i in body), fillvalue="")
-    for place, (title, *cells) in enumerate(cells_by_place, 1):
-        if title or any(cells):
-            title = " ".join(title.split()) or f"column {place}"
+    for place, cells in enumerate(_by_place([titles, *map(rows.__getitem__, body)]), 1):
+        if any(cells):
+            title = " ".join(cells.pop(0).split()) or f"column {place}"
             while title in columns:
                 title = f"{title} ({place})"
             columns[title] = cells
     return columns, [lines[i] for i in body]
 
 
-def _holds_units(row: list[str], numeric: set[int]) -> bool:
+def _by_place(rows: list[Row]) -> list[list[str]]:
+    """The columns, with empty cells where a row is short."""
+    width = max(map(len, rows))
+    cells = list(chain.from_iterable(row + ("",) * (width - len(row)) for row in rows))
+    return [cells[place::width] for place in range(width)]
+
+
+def _holds_units(row: Row, numeric: set[int]) -> bool:
     """Whether a row has words such as mm or (kg) over the numbers, and nothing over the text."""
     filled = {place: cell for place, cell in enumerate(row) if not is_gap(cell)}
     words = [cell for place, cell in filled.items() if place in numeric]
@@ -122,9 +128,9 @@ def _is_remark(cell: str) -> bool:
     return cell.startswith(("#", "//")) and not is_gap(cell)
 
 
-def _numeric_places(rows: list[list[str]]) -> set[int]:
+def _numeric_places(rows: list[Row]) -> set[int]:
     """The columns that hold mostly numbers, judged away from the titles."""
-    later = zip_longest(*rows[len(rows) // 2 :][:20], fillvalue="")
+    later = _by_place(rows[len(rows) // 2 :][:20])
     return {
         place
         for place, cells in enumerate(later)
@@ -136,11 +142,11 @@ def _top(grid: Grid, numeric: set[int], header: bool | None) -> tuple[int, bool]
     """The row on which the table begins, and whether that row names the columns."""
     rows = grid.rows[:SAMPLE]
 
-    def holds_data(row: list[str]) -> bool:
+    def holds_data(row: Row) -> bool:
         cells = [row[place] for place in numeric if place < len(row) and not is_gap(row[place])]
         return bool(cells) and all(map(is_number, cells))
 
-    def holds_names(row: list[str]) -> bool:
+    def holds_names(row: Row) -> bool:
         return sum(map(bool, row)) > 1 and not any(map(is_number, row))
 
     # Titles are shorter or emptier than the rows of the table.
@@ -168,7 +174,7 @@ def _top(grid: Grid, numeric: set[int], header: bool | None) -> tuple[int, bool]
     return top, header
 
 
-def _counts_up(row: list[str]) -> bool:
+def _counts_up(row: Row) -> bool:
     """Whether a row names its columns by year, or from 0 as pandas does."""
     found = [int(cell) for cell in row if cell.isdecimal() and len(cell) <= 4]
     if len(found) < max(3, len(row) - 2) or 0 < found[0] < 1900:
