@@ -79,6 +79,13 @@ def test_a_stride_leaves_out_rows_and_columns():
     assert (strided == full[::2, ::2]).all()
 
 
+def test_a_stride_steps_over_the_bar_of_the_seven():
+    for stride, peak in (1, 6), (2, 1):
+        lab = SlidingFilterLab(picture="seven", padding=1, stride=stride)
+        lab.w[...] = [[-1], [2], [-1]]
+        assert lab.map.max() == peak
+
+
 def test_weights_and_pixels_can_be_edited_and_outlive_reset():
     lab = SlidingFilterLab(padding=2, weights="copy")
     for _ in range(2):

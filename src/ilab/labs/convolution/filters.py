@@ -115,9 +115,10 @@ class SlidingFilterLab(Lab):
         found.surface("map", "Feature map", z.shape)
 
         size = f"⌊({SIDE} + 2 × {p} − {SIZE}) / {self.stride}⌋ + 1 = {len(z)}"
+        size = size.replace(" ", "\N{NO-BREAK SPACE}")
         sentence = (
-            f"The window in row {i + 1}, column {j + 1} of the map sums to {number(z[i, j])}. "
-            f"The side of the map is {size}, and the same nine weights serve all {z.size} places."
+            f"The window for row {i + 1}, column {j + 1} sums to {number(z[i, j])}. The same nine "
+            f"weights serve all {z.size} places in the map, whose side is {size}."
         )
         whole = self._whole(self.yours[0]) if self.yours else []
         return Picture(image, self._working(window), found, *whole, sentence=sentence)
@@ -168,6 +169,8 @@ class SlidingFilterLab(Lab):
 class PoolingLab(Lab):
     """Move a stroke sideways, and see how much of the move survives pooling."""
 
+    longest_caption = 85
+
     shift = Slider(0, 6, default=0, label="Shift", unit="pixels")
     tile = Choice(2, 4, 8, label="Side of a tile")
 
@@ -183,13 +186,13 @@ class PoolingLab(Lab):
         found = _grid("Vertical edges, after ReLU", edges, "blue", 3, 216)
         for row, column in np.ndindex(pooled.shape):
             frame(found, row * self.tile, column * self.tile, self.tile, "muted")
-        moved = f"The stroke and its edge have moved {plural(self.shift, 'pixel')}"
+        moved = f"The edge has moved {plural(self.shift, 'pixel')}"
         if not self.shift:
             sentence = f"Each {self.tile} × {self.tile} tile passes on only its largest number."
         elif (pooled == before).all():
-            sentence = f"{moved}, but within the same tiles, so the pooled map has not changed."
+            sentence = f"{moved} within the same tiles, so the pooled map is the same."
         else:
-            sentence = f"{moved}, into other tiles, so the pooled map has changed."
+            sentence = f"{moved} into other tiles, so the pooled map has changed."
         return Picture(
             _grid("Image", image, "green", 1, 216),
             found,

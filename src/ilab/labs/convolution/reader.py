@@ -52,7 +52,7 @@ class DigitReaderLab(Lab):
         training = self.training
         training.optimiser.learning_rate = self.learning_rate
         if not training.step():
-            self.finish(str(training.diverged))
+            self.finish("Training diverged. Lower the learning rate.")
         elif training.optimiser.updates % (training.batches_per_epoch // CHECKS_AN_EPOCH) == 0:
             self.scores.append(accuracy(self.network, *self.held_out))
         if training.epoch == EPOCHS:
@@ -133,7 +133,7 @@ class DigitReaderLab(Lab):
         corner, pixel = ((140, 24), 10) if narrow else ((18, 56), 16)
         gallery(sheet, self.seen()[None], corner, pixel, "green", FULL_INK)
         above = corner[0] + 4 * pixel, corner[1] - 12
-        sheet.text(above, "centred and scaled, 8 × 8", "muted")
+        sheet.text(above, f"scaled and {'shifted' if self.shift else 'centred'}, 8 × 8", "muted")
 
         def heading(y: float, words: str) -> None:
             sheet.text((left, y - 11), words, "muted", anchor="start")

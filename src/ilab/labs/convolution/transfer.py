@@ -68,7 +68,7 @@ class TransferLab(Lab):
         heading(200, "First filters of the network in training")
         gallery(sheet, trial.network.filters(0)[:, 0], (12, 211), 10.7, SIGNED)
 
-        heading(266, "Finished" if trial.done else f"Now {_DOING[trial.stage]}")
+        heading(266, "This trial is done" if trial.done else f"Now {_DOING[trial.stage]}")
         total = sum(trial.plan.values())
         start, scale = 0, (HALF - 26) / total
         for colour, length in zip(("gold", *SERIES), trial.plan.values(), strict=False):
@@ -87,7 +87,7 @@ class TransferLab(Lab):
         nudges = np.linspace(-0.24, 0.06, TRIALS)
         plot.line([], [], "grey", width=1, label="one trial")
         for nudge, row in zip(nudges, rows, strict=False):
-            plot.line(np.arange(len(row)) + nudge, row, "grey", width=1, opacity=0.4)
+            plot.line(np.arange(len(row)) + nudge, row, "grey", width=1, opacity=0.8)
         for k in range(len(METHODS)):
             found = [row[k] for row in rows if len(row) > k]
             plot.points(k + nudges[: len(found)], found, SERIES[k], shape=SHAPES[k], size=3.5)
