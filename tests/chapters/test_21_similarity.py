@@ -24,6 +24,7 @@ def test_sets_and_texts():
         ({"length": 1}, "0.92"),
         ({"length": 4}, "0.50"),
         ({"first": "car", "second": "automobile"}, "0.00"),
+        ({"first": "car", "second": "bus", "length": 4}, "0.00"),
     ]:
         assert ShinglesLab(**settings).draw().sentence.endswith(f"score {score}.")
 
