@@ -54,7 +54,7 @@ class PageLab {
     this.root.querySelector("fieldset").disabled = true;
     this.say(python.progress);
     const kept = memory.load();
-    for (const box of this.root.querySelectorAll(".ilab-exercise :is([type=text], textarea)")) {
+    for (const box of this.root.querySelectorAll(".ilab-exercise .ilab-control :is([type=text], textarea)")) {
       this.settings.values[box.name] = kept[this.draft(box.name)] ?? box.defaultValue;
     }
     // The opening messages go together, so that the first frame already fits the screen.
