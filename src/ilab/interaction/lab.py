@@ -47,8 +47,6 @@ class Lab:
 
     pace: ClassVar[float] = 10
     """Steps a second at normal speed."""
-    flickers: ClassVar[bool] = False
-    """Whether large areas change at every step, so that frames must be few enough not to flash."""
     still_steps: ClassVar[int] = 0
     """How far to run for the preview, which the lab opens on and is printed as."""
     random: ClassVar[bool] = False
