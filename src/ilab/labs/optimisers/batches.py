@@ -16,7 +16,7 @@ from ilab.models.scaling import Scaling
 MOST_UPDATES = 500
 BIRDS = 342
 START = (0.0, -1.0)  # w and b
-DECADES = {1e-6: "≤10^{−6}", 1e-4: "0.0001", 1e-2: "0.01", 1.0: "1"}
+DECADES = {1e-6: "≤10^{−6}", 1e-4: "0.0001", 1e-2: "0.01", 1.0: "1", 10.0: "≥10"}
 EXCESS = Axis(1e-6, 10, "loss − least loss", log=True, ticks=DECADES)
 
 
@@ -105,7 +105,7 @@ class BatchNoiseLab(Lab):
         by_work = Plot("Progress for the work done", samples, EXCESS, height=215)
         by_work.moment(BIRDS, "one epoch", dash="dotted")
         for fit, colour, dash in [(self.mini, "purple", "solid"), (self.full, "ink", "dashed")]:
-            excess = fit.excess[1:].clip(EXCESS.low)
+            excess = fit.excess[1:].clip(EXCESS.low, EXCESS.high)
             by_update.line(np.arange(1, len(fit.path)), excess, colour, width=1.4, dash=dash)
             by_work.line(fit.used[1:], excess, colour, width=1.4, dash=dash)
         recent = self.mini.excess[-max(1, min(self.steps // 2, 200)) :].mean()

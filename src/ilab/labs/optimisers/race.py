@@ -121,11 +121,11 @@ class OptimiserRaceLab(Lab):
         steps = Axis(0, next(end for end in (100, 200, MOST_STEPS) if self.steps <= end), "step")
         progress = Plot("Loss after each step", steps, LOSSES, height=ground.height)
         for name, (colour, dash, shape) in STYLES.items():
-            racer, opacity = self.racers[name], 0.9 if self.shown in ("all", name) else 0.1
+            racer, opacity = self.racers[name], 1 if self.shown in ("all", name) else 0.15
             x, y = np.array(racer.path).T
             width = 2.4 if dash == "dotted" else 1.5
             ground.line(x, y, colour, width=width, dash=dash, opacity=opacity)
-            ground.points(x[-1], y[-1], colour, shape=shape, size=5.5, label=name)
+            ground.points(x[-1], y[-1], colour, shape=shape, size=5.5, opacity=opacity, label=name)
             loss = np.maximum(racer.losses, LOSSES.low)
             at = np.arange(len(loss))
             progress.line(at, loss, colour, width=width, dash=dash, opacity=opacity, label=name)

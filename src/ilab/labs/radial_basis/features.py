@@ -74,7 +74,7 @@ class FeatureSpaceLab(Lab):
         x, y = features[wrong].T
         space.points(x, y, "red", size=size + 3, hollow=True, opacity=0.6, label="wrong")
         if self.dataset == "xor" and np.allclose(features[1], features[2]):
-            space.text(tuple(features[1]), "2 corners", "blue", offset=(8, -16), halo=True)
+            space.text(tuple(features[1]), "2 corners", "blue", offset=(0, 17), halo=True)
         first, second = map(number, self.widths)
         return Picture(
             plane,
