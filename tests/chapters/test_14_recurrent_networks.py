@@ -35,7 +35,7 @@ def test_order_feedback_and_saturation():
     forgetful, firm = UnrollLab(w_h=0).unit, UnrollLab(w_h=2, target=0).unit
     assert forgetful.h[3] == forgetful.delta[0] == 0
     assert firm.h[3] > 0.9
-    assert firm.delta[0] / firm.delta[2] == pytest.approx(0.25, abs=0.05)
+    assert 0.25 < firm.delta[0] / firm.delta[2] < 0.3
 
 
 def test_the_cliff_throws_the_bias_away():
@@ -81,6 +81,11 @@ def test_taggers(clue, one_way):
     labs = [after(TaggerLab(seed, clue=clue), 50) for seed in SEEDS]
     assert np.mean([lab.scores["one-way"][-1] for lab in labs]) == pytest.approx(one_way, abs=5)
     assert np.mean([lab.scores["two-way"][-1] for lab in labs]) > 97
+
+
+def test_the_tables_keep_their_height():
+    heights = [TaggerLab(sentence="May " * n).draw().panels[0].height for n in (0, 1, 16)]
+    assert heights == pytest.approx([heights[0]] * 3)
 
 
 def test_a_typed_sentence_is_read_kindly():

@@ -70,7 +70,8 @@ class ClippingLab(Lab):
         plot.points(b[-1], losses[-1], "purple", size=8, hollow=True, label="now")
         if b[-1] > across.high:
             words = f"thrown out to {number(b[-1])} →"
-            plot.text((across.high, 0.8), words, "red", anchor="end", offset=(-4, 0), halo=True)
+            at = across.high, losses[np.flatnonzero(np.less(b, across.high))[-1]]  # where it left
+            plot.text(at, words, "red", anchor="end", offset=(-4, -10), halo=True)
         return plot
 
     def _gradients(self) -> Plot:

@@ -41,7 +41,7 @@ def sunspots() -> Record:
     table = data.sunspots()
     ticks = {float(year): str(year) for year in range(1900, 2001, 20)}
     across, up = Axis(1890, 2008, "year", ticks=ticks), Axis(-15, 225, "sunspot number")
-    return Record(table["year"], table["sunspots"], 1920, 50, 100, across, up, 80, "year")
+    return Record(table["year"], table["sunspots"], 1920, 50, 100, across, up, 50, "year")
 
 
 def of_series(series: Series) -> Record:
@@ -92,7 +92,7 @@ class SunspotLab(Lab):
         self.training.run()
         self._forecast()
         if self.training.diverged or self.training.epoch >= EPOCHS:
-            self.finish(self.training.diverged or "Training has ended.")
+            self.finish("Training diverged." if self.training.diverged else "Training has ended.")
 
     def _forecast(self) -> None:
         self.forecast = self.record.centre + self.record.spread * self.network.predict(self.X)[:, 0]
@@ -107,11 +107,13 @@ class SunspotLab(Lab):
         scores["network"] = self.errors[-1][1]
         said = {name: self._spell(score) for name, score in scores.items()}
         sentence = (
-            f"After {plural(self.training.epoch, 'epoch')} the network's error on the later "
-            f"{self.record.step}s is {said['network']}. Persistence has {said['persistence']}, and "
-            f"the linear model {said['linear']}."
+            f"After {plural(self.training.epoch, 'epoch')} the network's error is "
+            f"{self._spell(self.errors[-1][0])} in training and {said['network']} on the test "
+            f"{self.record.step}s, where persistence has {said['persistence']} and the linear "
+            f"model {said['linear']}."
         )
-        return Picture(self._series(), self._progress(), self._bars(scores), sentence=sentence)
+        panels = self._series(), self._progress(scores["linear"]), self._bars(scores)
+        return Picture(*panels, sentence=sentence)
 
     def _spell(self, error: float) -> str:
         return number(error, None if self.yours else 1)
@@ -125,13 +127,13 @@ class SunspotLab(Lab):
             years, floor = self.years[run], max(0, record.up.low)
             plot.band(years, floor, self.truth[run], "grey", opacity=0.35, label="observed")
             late = self.rivals["persistence"][run]
-            plot.line(years, late, "orange", width=1.2, dash="dotted", label="persistence")
+            plot.line(years, late, "orange", width=1.6, dash="dotted", label="persistence")
             plot.line(years, self.forecast[run], "blue", label="network")
         turn = (record.last_training_time + self.years[self.later][0]) / 2
         plot.moment(turn, f"test {record.step}s →")
         return plot
 
-    def _progress(self) -> Plot:
+    def _progress(self, linear: float) -> Plot:
         across, step = Axis.growing(self.training.epoch, "epochs", 50), self.record.step
         up = Axis(0, self.record.worst_error, "RMS error")
         plot = Plot("The network's error", across, up, height=210)
@@ -139,7 +141,8 @@ class SunspotLab(Lab):
         plot.line(
             range(len(seen)), seen, "muted", width=1.5, dash="dashed", label=f"training {step}s"
         )
-        plot.line(range(len(seen)), unseen, "blue", label=f"test {step}s")
+        plot.line(range(len(seen)), unseen, "blue", width=1.5, label=f"test {step}s")
+        plot.line([0, across.high], linear, "green", width=1.5, dash="dotted", label="linear")
         return plot
 
     def _bars(self, scores: dict[str, float]) -> Plot:

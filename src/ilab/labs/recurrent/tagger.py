@@ -15,6 +15,7 @@ from ilab.models.recurrent import RecurrentNetwork, Sequences, Vocabulary
 TRAINING, TESTING = 600, 100
 UPDATES, UPDATES_A_STEP = 400, 4
 MOST_WORDS, MOST_LETTERS = 16, 12
+FEWEST_ROWS, TABLE_HEIGHT = 8, 208  # rows share the height, so a longer sentence moves nothing
 EXAMPLES = {
     "after": "Paris is a kind friend and Paris is a busy place",
     "before": "I met May and we waited until May",
@@ -27,6 +28,7 @@ class TaggerLab(Lab):
 
     pace = 8
     still_steps = 40
+    longest_caption = 190
     random = True
 
     clue = Choice(*CLUES, label="Where the clue is", rearranges=True)
@@ -94,7 +96,7 @@ class TaggerLab(Lab):
         words = self.words()[:MOST_WORDS]
         tables = [self._table(name, words) for name in self.taggers]
         up = Axis(0, 104, "names right (%)", ticks=(0, 25, 50, 75, 100))
-        across = Axis.growing(self.updates, "updates", 100)
+        across = Axis(0, UPDATES, "updates")
         plot = Plot("On sentences that they have never seen", across, up, width=WIDE, height=190)
         for name, colour, dash in ("two-way", "blue", "solid"), ("one-way", "orange", "dashed"):
             updates = UPDATES_A_STEP * np.arange(len(self.scores[name]))
@@ -105,15 +107,19 @@ class TaggerLab(Lab):
     def _table(self, name: str, words: list[str]) -> MatrixPanel:
         with uncompiled():
             p = self.taggers[name].predict(self.vocabulary.encode([words]))
+        names = [
+            word[:MOST_LETTERS] + " (?)" * (word not in self.vocabulary.codes) for word in words
+        ]
+        p = np.pad(p, ((0, max(0, FEWEST_ROWS - len(words))), (0, 0)))
         return MatrixPanel(
             f"{name.capitalize()}: the probability of each tag",
             p,
-            [word[:MOST_LETTERS] + " (?)" * (word not in self.vocabulary.codes) for word in words],
+            names + [""] * (len(p) - len(names)),
             TAGS,
             words=[[f"{value:.2f}" * (value >= 0.05) for value in row] for row in p.tolist()],
             colours="blue" if name == "two-way" else "orange",
             limit=1,
-            cell=(56, 19),
+            cell=(56, TABLE_HEIGHT / len(p)),
         )
 
     def _report(self, words: list[str]) -> str:
@@ -123,7 +129,7 @@ class TaggerLab(Lab):
             f"names right, and the two-way tagger {two:.0f}%."
         )
         if any(word not in self.vocabulary.codes for word in words):
-            report += " A word marked (?) is not in the corpus, and is read as a blank."
+            report += " A word marked (?) is not in the corpus."
         if len(self.words()) > MOST_WORDS:
             report += f" Only your first {MOST_WORDS} words are read."
         return report
