@@ -107,7 +107,7 @@ def test_the_test_strings_are_unseen():
 def test_squeezing_is_learned_for_short_strings_only():
     labs = [after(RewritingLab(seed), 800) for seed in SEEDS]
     assert np.mean([lab.scores["unseen"][-1] for lab in labs]) > 95
-    assert 30 < np.mean([lab.scores["longer"][-1] for lab in labs]) < 70
+    assert 30 < np.mean([lab.scores["longer"][-1] for lab in labs]) < 67
 
 
 @pytest.mark.parametrize("rule", ["double each a", "reverse"])

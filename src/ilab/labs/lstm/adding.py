@@ -85,14 +85,15 @@ class AddingLab(Lab):
     def draw(self) -> Picture:
         errors = {name: number(errors[-1]) for name, errors in self.errors.items()}
         sentence = (
-            f"After {plural(self.steps, 'update')} the mean squared error on new sequences is "
-            f"{errors['Elman']} for the Elman network and {errors['LSTM']} for the LSTM."
+            f"After {plural(self.steps, 'update')} the latest mean squared error on new "
+            f"sequences is {errors['Elman']} for the Elman network and {errors['LSTM']} for the "
+            "LSTM."
         )
         panels = self._progress(), self._reach(), self._example(), self._gates()
         return Picture(*panels, sentence=sentence)
 
     def _progress(self) -> Plot:
-        across = Axis.growing(self.steps, "updates", 500)
+        across = Axis(0, 500 if self.steps <= 500 else UPDATES, "updates")
         up = Axis(1e-4, 3, "mean squared error", log=True)
         plot = Plot("Error on new sequences", across, up, height=230)
         plot.line([0, across.high], 1 / 6, "muted", width=1.2, dash="dotted", label="guessing 1")
@@ -106,7 +107,12 @@ class AddingLab(Lab):
     def _reach(self) -> Plot:
         up = Axis(FAINTEST, 1e8, "size (last step = 1)", log=True)
         plot = Plot("The gradient that reaches each step", self._time(), up, height=230)
-        for name, (colour, dash) in LOOKS.items():
+        for row, (name, (colour, dash)) in enumerate(LOOKS.items()):
+            words, corner = (
+                f"{name}: {number(self.gradients[name][0])} at step 1",
+                (self.length, up.high),
+            )
+            plot.text(corner, words, colour, anchor="end", offset=(0, 10 + 16 * row), halo=True)
             sizes = np.maximum(self.gradients[name], FAINTEST / 10)
             plot.line(np.arange(self.length) + 1, sizes, colour, dash=dash, label=name)
         return plot

@@ -151,6 +151,7 @@ class LstmGatesLab(Lab):
         sentence = (
             f"c = {f} × {old} + {i} × {a} = {number(c[1])}, and "
             f"h = {o} × tanh({number(c[1])}) = {number(h[0])}. "
-            f"After {STEPS} steps the old state has been multiplied by {number(self.f**STEPS)}."
+            f"After {STEPS} steps c is {number(c[-1])}, and the old state has been multiplied by "
+            f"{number(self.f**STEPS)}."
         )
         return Picture(cell_sheet("One step", self.values | parts), plot, sentence=sentence)

@@ -54,7 +54,7 @@ def chain(title: str, read: str, written: str, ended: bool = True) -> Sheet:
         across = [last.at[0] + last.radius, 354, 354, 3, 3]
         sheet.line(across, [36, 36, 105, 105, 176], "purple")
         sheet.link((3, 176), first, colour="purple", width=2)
-        sheet.text((34, 115), "h and c", "purple")
+        sheet.box((180, 105), (58, 16), "h and c", "purple", tint=0, corner=8, width=1)
     else:
         sheet.link(last, first, colour="purple", width=2.5)
         sheet.text(((last.at[0] + first.at[0]) / 2 - 3, 50), "h and c", "purple")
@@ -76,6 +76,7 @@ class RewritingLab(Lab):
 
     pace = 50
     still_steps = 300
+    longest_caption = 210
     random = True
 
     rule = Choice(*RULES, rearranges=True)
@@ -124,7 +125,8 @@ class RewritingLab(Lab):
         text = typed if fits else EXAMPLE
         with uncompiled():
             (written,) = self.rewrite([text], MOST_WRITTEN + 1)
-        title = f"{text} should become {RULES[self.rule](text)}"
+        wanted = RULES[self.rule](text)
+        title = f"{text} should become {wanted}: {'right' if written == wanted else 'wrong'}"
         sheet = chain(title, text, written[:MOST_WRITTEN], len(written) <= MOST_WRITTEN)
         sentence = (
             f"After {plural(self.steps, 'update')}, {self.scores['unseen'][-1]:.0f}% of the unseen "
@@ -163,7 +165,7 @@ class RewritingLab(Lab):
             wanted = RULES[self.rule](text)
             colour, mark = ("green", "✓") if written == wanted else ("red", "✗")
             sheet.line([14, 346], y - 13, "grid", width=1)
-            for x, words in zip(columns, (text, wanted, written), strict=True):
+            for x, words in zip(columns, (text, wanted, written or "(nothing)"), strict=True):
                 sheet.text(
                     (x, y), words, colour if x == columns[2] else "ink", size=14, anchor="start"
                 )
