@@ -52,6 +52,13 @@ def test_counting():
     assert "“a” is “the”" in lab.draw().sentence
 
 
+def test_the_matrix_keeps_its_height():
+    settings = {}, {"rows": 4}, {"text": "", "rows": 20}, {"text": "incomprehensibilities of it"}
+    matrices = [AffinityLab(**values).draw().panels[0] for values in settings]
+    assert len({matrix.height for matrix in matrices}) == 1
+    assert all(matrix.area[1] + matrix.area[3] < matrix.height for matrix in matrices)
+
+
 def test_cosines_ignore_turning_and_length():
     lab = CosineLab()
     before, (cat, kitten, dog, _) = lab.table(), lab.vectors
@@ -72,6 +79,9 @@ def test_the_fable_gives_clusters_and_analogies_if_there_is_room(seed):
     assert 0.8 < lab.curves.held_out[-1] < 1.2
     assert cramped.curves.held_out[-1] > lab.curves.held_out[-1]
     assert sum(solved(cramped, question) for question in ANALOGIES) <= 4
+    assert not all(solved(cramped, question) for question in ANALOGIES[:3])
+    E, queen = cramped.model.vectors, cramped.vocabulary.codes["queen"]
+    assert neighbours(E, E[queen], 7, [0, queen])[1].min() > 0.9
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -7,18 +7,21 @@ from numpy.random import Generator
 
 from ilab.data.corpora import book_prose
 from ilab.draw import MatrixPanel, Picture, number, plural
+from ilab.draw.text import text_width
 from ilab.interaction import Choice, Lab, Pointer, Slider
 from ilab.labs.words.shared import BARS, MOST_WORDS, own_file, own_text, ranking, shown
 from ilab.models import words
 from ilab.models.embeddings import neighbours
 
 EXAMPLE = "The cat eats fish. The dog eats meat. The cat sleeps. The dog sleeps."
+HEIGHT = 330
 
 
 class AffinityLab(Lab):
     """Count which word follows which, in any text."""
 
     instructions = "Click a row to see what follows its word."
+    longest_caption = 210
 
     text = own_text(EXAMPLE, "Text", "With no text here, the lab reads this book")
     cells = Choice("counts", "probabilities")
@@ -59,15 +62,17 @@ class AffinityLab(Lab):
             column_title="is followed by",
             words=[[spell(value) if value else "" for value in row] for row in values.tolist()],
             colours="blue",
-            cell=(34, 26),
+            cell=(44, (HEIGHT - 58 - max(map(text_width, names))) / len(names)),
         )
+        matrix.height = HEIGHT  # however many words share it, so that the page stays still
         for row in np.flatnonzero(codes == self.chosen).tolist():
             matrix.outline(row)
         matrix.surface("row", "The rows of the matrix", (len(codes), 1))
         p = self.probabilities[self.chosen]
         likeliest = np.argsort(-p, kind="stable")[: min(BARS, int(np.count_nonzero(p)))]
         title = f"After “{shown(self.symbol(self.chosen))}”"
-        bars = ranking(title, self.vocabulary.decode(likeliest), p[likeliest], "probability")
+        followers = self.vocabulary.decode(likeliest)
+        bars = ranking(title, followers, p[likeliest], "probability", HEIGHT)
         return Picture(matrix, bars, sentence=self._report())
 
     def _report(self) -> str:

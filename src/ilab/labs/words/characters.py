@@ -27,6 +27,7 @@ class CharacterModelLab(Lab):
 
     pace = 60
     still_steps = 200
+    longest_caption = 210
     random = True
 
     corpus = Choice(BOOK, FABLE, rearranges=True)
@@ -63,7 +64,7 @@ class CharacterModelLab(Lab):
         self.tests = [self._windows(np.linspace(a, b - WINDOW - 1, TESTED)) for a, b in spans]
         before, after = (side.flat() for side in self.tests[1])
         self.pair_loss = surprise(self.by_pairs[before, after])
-        self.curves = LossCurves()
+        self.curves = LossCurves(UPDATES)
         with uncompiled():
             self._measure()
         self._draft()
@@ -112,7 +113,7 @@ class CharacterModelLab(Lab):
         curves = self.curves.plot("Guessing the next character", WIDE)
         curves.level(self.pair_loss, "counting pairs")
         report = (
-            f"After {plural(self.run.optimiser.updates, 'update')} the held-out loss is "
+            f"After {plural(self.run.optimiser.updates, 'update')} the latest held-out loss is "
             f"{number(self.curves.held_out[-1], 2)}. At T = {number(self.temperature, 2)}, "
             f"{self.real_share():.0%} of the words that it writes are in "
             f"{'your' if self.own else 'the'} text."

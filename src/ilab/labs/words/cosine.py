@@ -46,8 +46,8 @@ class CosineLab(Lab):
         names, vectors, table = list(WORDS), self.vectors, self.table()
         across, up = Axis(-7, 7, "component 1"), Axis(-6, 6, "component 2")
         plane = Plot("The vectors", across, up, height=300, equal=True)
-        for vector, colour in reversed(list(zip(vectors, COLOURS, strict=True))):
-            plane.arrow((0, 0), tuple(vector), colour, width=2)
+        for k in np.argsort(-np.linalg.norm(vectors, axis=1)):  # so that none hides a shorter one
+            plane.arrow((0, 0), tuple(vectors[k]), COLOURS[k], width=2.5)
         name_points(plane, vectors, names)
         plane.handles("tip", vectors[:, 0], vectors[:, 1], names)
         matrix = MatrixPanel("Their cosines", table, names, names, places=2, limit=1, cell=(62, 52))

@@ -24,6 +24,7 @@ class EmbeddingLab(Lab):
 
     pace = 8
     still_steps = 125
+    longest_caption = 210
     random = True
     instructions = "Click a point to list its neighbours."
 
@@ -32,7 +33,7 @@ class EmbeddingLab(Lab):
     context = Slider(1, 3, default=1, unit="words", restarts=True)
     word = Text(label="Neighbours of", placeholder="a word", limit=100)
     question = Text(
-        label="Analogy: a is to b as c is to what? Type a, b and c",
+        label="Analogy: a is to b as c is to what?",
         placeholder="man king woman",
         limit=200,
     )
@@ -68,7 +69,7 @@ class EmbeddingLab(Lab):
             batch_size=64,
             penalty=Penalty(l2=0.001 if self.synthetic else 0.0003),
         )
-        self.curves, self.axes = LossCurves(), np.eye(self.components, 2)
+        self.curves, self.axes = LossCurves(UPDATES), np.eye(self.components, 2)
         self._measure()
 
     def advance(self) -> None:

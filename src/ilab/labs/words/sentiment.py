@@ -26,6 +26,7 @@ class SentimentLab(Lab):
 
     pace = 8
     still_steps = 100
+    longest_caption = 210
     random = True
 
     review = Text(label="A review to judge", placeholder=EXAMPLE, limit=500)
@@ -111,12 +112,11 @@ class SentimentLab(Lab):
         verdict.moment(0.5)
         updates = UPDATES_A_STEP * np.arange(len(self.scores))
         up = Axis(0, 104, "judged rightly (%)", ticks=(0, 25, 50, 75, 100))
-        score = Plot(
-            "On held-out reviews", Axis.growing(updates[-1], "updates", 100), up, height=300
-        )
+        score = Plot("On held-out reviews", Axis(0, UPDATES, "updates"), up, height=300)
         for k, (name, (colour, dash, shape)) in enumerate(STYLES.items()):
-            verdict.line(so_far[k], range(len(read)), colour, dash=dash, label=name)
-            verdict.points(so_far[k], range(len(read)), colour, shape=shape)
+            verdict.line(so_far[k], range(len(read)), colour, width=1.2, dash=dash, label=name)
+            verdict.points(so_far[k], range(len(read)), colour, shape=shape, size=3.5)
+            verdict.points(so_far[k, -1], len(read) - 1, colour, shape=shape, size=7)
             score.line(updates, [row[k] for row in self.scores], colour, dash=dash, label=name)
             score.points(updates[-1], self.scores[-1][k], colour, shape=shape)
         lstm, bag = self.scores[-1]

@@ -95,7 +95,8 @@ def name_points(plot: Plot, places: Matrix, names: Sequence[str], bold: int = 0)
 class LossCurves:
     """Cross-entropy as training goes on, on text that it trains on and on text held out."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_updates: int) -> None:
+        self.most_updates = most_updates
         self.updates: list[int] = []
         self.trained: list[float] = []
         self.held_out: list[float] = []
@@ -107,7 +108,8 @@ class LossCurves:
         self.held_out.append(surprise(held_out))
 
     def plot(self, title: str, width: float = HALF) -> Plot:
-        across = Axis.growing(self.updates[-1], "updates", 100)
+        reach = Axis.growing(self.updates[-1], at_least=100).high
+        across = Axis(0, min(reach, self.most_updates), "updates")
         up = Axis(0, max(1.15 * self.trained[0], 1.05 * max(self.held_out)), "cross-entropy")
         plot = Plot(title, across, up, width=width, height=200)
         plot.line(self.updates, self.trained, label="training text")
