@@ -31,7 +31,7 @@ def test_cobwebs():
     swap = played(CobwebLab(function="2/x", first=1))
     assert swap.path[:4] == [1, 2, 1, 2]
     assert "two-cycle" in swap.finished
-    for first in (-1.5, -0.05, 0.05, 1.5):
+    for first in (-1.5, -0.1, -0.05, 0.05, 0.1, 1.5):
         end = played(CobwebLab(function="tanh(wx)", first=first)).path[-1]
         assert end == pytest.approx(0.958 * np.sign(first), abs=6e-4)
     assert "no value" in played(CobwebLab(function="2/x", first=0)).finished
@@ -74,7 +74,8 @@ def test_mostly_flipped_gives_the_negative(seed):
 def test_a_painted_picture_is_stored_and_mended(pictures):
     lab = RecallLab(pictures=pictures)
     lab.clear()
-    stroke(lab, [(row, column) for row in range(10) for column in (1, 2, 6)])
+    for column in (1, 2, 6):
+        stroke(lab, [(0, column), (9, column)])  # so quick that only its ends are reported
     lab.store()
     painted = lab.state.copy()
     assert np.flatnonzero(painted.reshape(10, 10)[7] > 0).tolist() == [1, 2, 6]

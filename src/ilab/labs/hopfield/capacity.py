@@ -42,13 +42,13 @@ class MemoryCapacityLab(Lab):
         tried = [np.array(found) for found in self.overlaps if found]
         loads, (theory, expected) = LOADS[: len(tried)], retrieval_curve()
         across = Axis(0, 0.38, "load N / n, patterns for each unit")
-        ends = Plot(
-            "Where recall ends", across, Axis(-0.1, 1.05, "overlap with the pattern"), height=300
-        )
+        floor = -0.1 - self.noise / 100  # a damaged cue can end nearer to the negative
+        overlap = Axis(floor, 1.05, "overlap with the pattern")
+        ends = Plot("Where recall ends", across, overlap, height=300)
         every = np.repeat(loads, [*map(len, tried)]), [m for found in tried for m in found]
-        ends.points(*every, "blue", size=2.5, opacity=0.35, label="trial")
+        ends.points(*every, "blue", size=2.5, opacity=0.55, label="trial")
         ends.line(loads, [found.mean() for found in tried], "blue", label="mean")
-        cliff = [*theory[::40], theory[-1], theory[-1]], [*expected[::40], expected[-1], -0.1]
+        cliff = [*theory[::40], theory[-1], theory[-1]], [*expected[::40], expected[-1], floor]
         ends.line(*cliff, "orange", dash="dashed", label="theory for Hebb's rule")
 
         up = Axis(0, 1.12, f"share with overlap ≥ {RECALLED}")

@@ -35,6 +35,7 @@ class RecallLab(Lab):
         if self.pictures in ("shapes", "letters"):
             self.stored = drawings(self.pictures)
         self.chosen, self.brush = 0, 1
+        self.painted: tuple[int, int] | None = None
         if self.yours:
             inked = np.array([stencil(ink, SIDE).ravel() for ink in self.yours])
             self.stored, self.chosen = np.where(inked, 1, -1), len(inked) - 1
@@ -98,11 +99,14 @@ class RecallLab(Lab):
     def drag(self, pointer: Pointer) -> None:
         if pointer.target == "state":
             row, column = np.clip([pointer.y // CELL, (pointer.x - MARGIN) // CELL], 0, SIDE - 1)
-            cue, unit = self.state.copy(), int(SIDE * row + column)
+            cue, cell = self.state.reshape(SIDE, SIDE).copy(), (int(row), int(column))
             if pointer.first:
-                self.brush = -cue[unit]
-            cue[unit] = self.brush
-            self._begin_at(cue)
+                self.brush = -cue[cell]
+            # A quick hand skips cells, so paint all the way from the last one.
+            start = cell if pointer.first else self.painted or cell
+            rows, columns = np.linspace(start, cell, SIDE).round().astype(int).T
+            cue[rows, columns], self.painted = self.brush, cell
+            self._begin_at(cue.ravel())
 
     @button("Store")
     def store(self) -> None:

@@ -102,8 +102,9 @@ class AllStatesLab(Lab):
         for i in sorted(range(len(nodes)), key=lambda i: i == self.chosen):
             colour, width = ("orange", 2.2) if i == self.chosen else ("grey", 1)
             for j in self.moves[i]:
-                level = nodes[i].at[1] == nodes[j].at[1]
-                sheet.link(nodes[i], nodes[j], colour=colour, width=width, bend=20 if level else 0)
+                across, down = np.abs(np.subtract(nodes[i].at, nodes[j].at))
+                bend = 0 if down else 13 + across / 12  # longer arcs clear the shorter ones
+                sheet.link(nodes[i], nodes[j], colour=colour, width=width, bend=bend)
         for i, (node, state) in enumerate(zip(nodes, self.states, strict=True)):
             colour = "orange" if i == self.chosen else "grey" if self.moves[i] else "blue"
             tint = 0.08 if self.moves[i] else 0.9
