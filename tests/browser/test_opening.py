@@ -153,6 +153,15 @@ def test_no_lab_changes_its_height(page):
     assert moved == {}
 
 
+def test_punctuation_joins_the_formula_that_it_touches(page):
+    x, text = '<span class="math">x</span>', "Take ({0}), then {0}-means or {0} alone, or {0}."
+    page.set_content(f"<p>{text.format(x)}</p>")
+    page.add_script_tag(content=assets.read("typeset.js"))
+    page.locator(".math").evaluate_all("formulas => formulas.forEach(keepPunctuation)")
+    assert page.locator(".math").all_inner_texts() == ["(x),", "x-means", "x", "x."]
+    assert page.locator("p").inner_text() == text.format("x")
+
+
 def test_full_screen_shows_the_same_run_and_returns_to_the_same_place(page, gallery):
     page.set_viewport_size({"width": 1280, "height": 500})
     page.goto(gallery + "perceptron.html")
