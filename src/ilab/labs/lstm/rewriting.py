@@ -19,9 +19,8 @@ EXAMPLE, END = "ccaaab", "■"
 SHOWN = 7
 
 
-def chain(title: str, read: str, written: str, ended: bool = True) -> Sheet:
+def chain(title: str, read: str, said: str, wanted: str) -> Sheet:
     """The two networks unrolled over what one read and the other wrote. A phone folds the row."""
-    said = written + END * ended
     folded = is_narrow()
     gap = min(54, 330 / max(len(read), len(said)) if folded else 670 / (len(read) + len(said)))
     sheet = Sheet(title, width=HALF if folded else WIDE, height=256 if folded else 164)
@@ -32,7 +31,7 @@ def chain(title: str, read: str, written: str, ended: bool = True) -> Sheet:
         rows = [(left, 74), (left + gap * len(read) + 30, 74)]
 
     ends = []
-    parts = ("encoder", "blue", read), ("decoder", "green", (END + written)[: len(said)])
+    parts = ("encoder", "blue", read), ("decoder", "green", END + said[:-1])
     for (name, colour, given), (left, y) in zip(parts, rows, strict=True):
         shape = min(26, gap - 13), 26
         cells = [sheet.box((left + gap * t, y), shape, "", colour) for t in range(len(given))]
@@ -44,7 +43,8 @@ def chain(title: str, read: str, written: str, ended: bool = True) -> Sheet:
             sheet.text((x, y + 46), given[t], "ink" if name == "encoder" else "muted", size=15)
             if name == "decoder":
                 sheet.link(cell, (x, y - 37))
-                sheet.text((x, y - 48), said[t], "green", size=16, bold=True)
+                verdict = "green" if said[t] == wanted[t : t + 1] else "red"
+                sheet.text((x, y - 48), said[t], verdict, size=16, bold=True)
         middle = left + gap * (len(given) - 1) / 2
         sheet.text((middle, y - 26 if folded and name == "encoder" else y + 69), name, colour)
         ends.append((cells[0], cells[-1]))
@@ -63,7 +63,8 @@ def chain(title: str, read: str, written: str, ended: bool = True) -> Sheet:
 
 class EncoderAndDecoder(Diagram):
     def draw(self) -> Picture:
-        sheet = chain("Six letters in, three out", EXAMPLE, RULES["squeeze"](EXAMPLE))
+        answer = RULES["squeeze"](EXAMPLE) + END
+        sheet = chain("Six letters in, three out", EXAMPLE, answer, answer)
         sentence = (
             "The encoder's last state is all that the decoder knows of the input. The decoder "
             f"begins by reading {END}, reads back each letter that it writes, and stops at {END}."
@@ -76,7 +77,6 @@ class RewritingLab(Lab):
 
     pace = 50
     still_steps = 300
-    longest_caption = 210
     random = True
 
     rule = Choice(*RULES, rearranges=True)
@@ -126,8 +126,8 @@ class RewritingLab(Lab):
         with uncompiled():
             (written,) = self.rewrite([text], MOST_WRITTEN + 1)
         wanted = RULES[self.rule](text)
-        title = f"{text} should become {wanted}: {'right' if written == wanted else 'wrong'}"
-        sheet = chain(title, text, written[:MOST_WRITTEN], len(written) <= MOST_WRITTEN)
+        said = written[:MOST_WRITTEN] if len(written) > MOST_WRITTEN else written + END
+        sheet = chain(f"{text} should become {wanted}", text, said, wanted + END)
         sentence = (
             f"After {plural(self.steps, 'update')}, {self.scores['unseen'][-1]:.0f}% of the unseen "
             f"strings are wholly right, and {self.scores['longer'][-1]:.0f}% of the longer ones."
