@@ -130,6 +130,24 @@ def test_a_cursor_shows_where_a_surface_will_be_tapped(page):
     expect(cursor).to_be_hidden()
 
 
+def test_shift_with_arrows_paints_one_unbroken_stroke(page):
+    root = show(page, "recall")
+    for word in "Defaults", "Clear":
+        with answered(root):
+            root.get_by_role("button", name=word).click()
+    surface = root.locator('.ilab-view [data-target="state"]')
+    surface.focus()
+    blank = picture(root)
+    with answered(root, 6):
+        for _ in range(3):
+            page.keyboard.press("Shift+ArrowUp")
+    # Enter flips a cell, so four of them along the stroke leave nothing.
+    with answered(root, 4):
+        for key in ["Enter", "ArrowDown"] * 4:
+            page.keyboard.press(key)
+    assert picture(root) == blank
+
+
 @pytest.mark.parametrize(
     ("name", "control", "keys"),
     [

@@ -149,7 +149,10 @@ class View {
     this.panels.addEventListener("focusin", ({ target }) => {
       if (target.matches(".ilab-surface:focus-visible")) this.moveCursor(target);
     });
-    this.panels.addEventListener("focusout", () => (this.cursor.hidden = true));
+    this.panels.addEventListener("focusout", () => {
+      this.cursor.hidden = true;
+      this.painting = false;
+    });
     // Browsers ignore touch-action inside an SVG, and would scroll in place of dragging.
     const holdStill = (event) => this.gripped && event.preventDefault();
     this.panels.addEventListener("touchstart", holdStill, { passive: false });
@@ -250,9 +253,11 @@ class View {
     const [from, to] = grip.dataset.rows ? this.moveCursor(grip, arrow) : this.nudge(grip, arrow, event);
     if (taps) send("tap", to);
     else if (event.shiftKey || !grip.dataset.rows) {
-      send("drag", from);
+      send("drag", from, !this.painting);
       send("drag", to, false);
     }
+    // On a surface, arrows in a row with Shift make one stroke.
+    this.painting = Boolean(grip.dataset.rows && arrow && event.shiftKey);
   }
 
   nudge(handle, [dx, dy] = [0, 0], { shiftKey }) {
