@@ -86,6 +86,13 @@ def test_a_stride_steps_over_the_bar_of_the_seven():
         assert lab.map.max() == peak
 
 
+def test_a_quick_stroke_leaves_no_gaps():
+    lab = SlidingFilterLab(picture="all ink")
+    lab.drag(Pointer("image", 0, 1, 2))
+    lab.drag(Pointer("image", 0, 6, 2, first=False))
+    assert np.argwhere(lab.image == 0).tolist() == [[2, column] for column in range(1, 7)]
+
+
 def test_weights_and_pixels_can_be_edited_and_outlive_reset():
     lab = SlidingFilterLab(padding=2, weights="copy")
     for _ in range(2):

@@ -63,9 +63,7 @@ class CodeExercise(Exercise):
                     call = self._spell_call(case)
                     result = attempt(*deepcopy(case))
                     if number == 0 and (result is None or result is ...):
-                        return Verdict(
-                            "plain", f"{UNANSWERED.words} {self.function} returns nothing."
-                        )
+                        return Verdict("plain", f"{UNANSWERED.words} It returns nothing.")
                     if not same(result, wanted):
                         told = f"returns {_spell(result)}\nbut should return {_spell(wanted)}"
                         return Verdict("bad", f"Not yet. {call}\n{told}")

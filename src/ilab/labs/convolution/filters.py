@@ -8,6 +8,7 @@ from ilab.draw import HALF, MatrixPanel, Picture, Sheet, number, plural
 from ilab.draw.fields import Scale
 from ilab.interaction import Choice, Lab, Pointer, Slider
 from ilab.interaction.own_data import TakesImages, stencil
+from ilab.labs.brush import Brush
 from ilab.labs.convolution.images import SIGNED, THIRD, frame, gallery
 from ilab.models.convolution import convolve, max_pool
 
@@ -60,7 +61,7 @@ class SlidingFilterLab(Lab):
 
     def arrange(self, rng: Generator) -> None:
         self.w, self.image = np.array(WEIGHTS[self.weights], float), _pixels(self.picture)
-        self.ink = 1.0
+        self.brush = Brush(blank=0)
         if self.yours:
             self.image = stencil(self.yours[0], SIDE)
 
@@ -88,8 +89,9 @@ class SlidingFilterLab(Lab):
         elif pointer.target == "image":
             row, column = np.subtract(_cell(pointer, SIDE + 2 * self.padding), self.padding)
             if 0 <= row < SIDE and 0 <= column < SIDE:
-                self.ink = 1 - self.image[row, column] if pointer.first else self.ink
-                self.image[row, column] = self.ink
+                self.brush.paint(self.image, (row, column), pointer.first)
+            else:
+                self.brush.last = None  # it is lifted over the padding
 
     def tap(self, pointer: Pointer) -> None:
         if pointer.target == "weight":

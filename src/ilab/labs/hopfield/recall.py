@@ -7,6 +7,7 @@ from ilab.compute import Matrix, Vector
 from ilab.draw import HALF, WIDE, Axis, Panel, Picture, Plot, Sheet, is_narrow, number, plural
 from ilab.interaction import Choice, Lab, Pointer, Slider, button
 from ilab.interaction.own_data import TakesImages, stencil
+from ilab.labs.brush import Brush
 from ilab.labs.hopfield.pictures import SIDE, drawings, frame, show
 from ilab.models.hopfield import RULES, Hopfield, overlap
 from ilab.models.hopfield_capacity import damage, random_patterns
@@ -34,8 +35,7 @@ class RecallLab(Lab):
         self.stored: Matrix = random_patterns(rng, SLOTS * (self.pictures == "random"), UNITS)
         if self.pictures in ("shapes", "letters"):
             self.stored = drawings(self.pictures)
-        self.chosen, self.brush = 0, 1
-        self.painted: tuple[int, int] | None = None
+        self.chosen, self.brush = 0, Brush(blank=-1)
         if self.yours:
             inked = np.array([stencil(ink, SIDE).ravel() for ink in self.yours])
             self.stored, self.chosen = np.where(inked, 1, -1), len(inked) - 1
@@ -99,13 +99,8 @@ class RecallLab(Lab):
     def drag(self, pointer: Pointer) -> None:
         if pointer.target == "state":
             row, column = np.clip([pointer.y // CELL, (pointer.x - MARGIN) // CELL], 0, SIDE - 1)
-            cue, cell = self.state.reshape(SIDE, SIDE).copy(), (int(row), int(column))
-            if pointer.first:
-                self.brush = -cue[cell]
-            # A quick hand skips cells, so paint all the way from the last one.
-            start = cell if pointer.first else self.painted or cell
-            rows, columns = np.linspace(start, cell, SIDE).round().astype(int).T
-            cue[rows, columns], self.painted = self.brush, cell
+            cue = self.state.reshape(SIDE, SIDE).copy()
+            self.brush.paint(cue, (int(row), int(column)), pointer.first)
             self._begin_at(cue.ravel())
 
     @button("Store")
