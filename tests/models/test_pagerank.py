@@ -7,6 +7,8 @@ from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
 from ilab import Graph, data, pagerank
+from ilab.compute import cores
+from ilab.models import pushes
 from ilab.models.pagerank import METHODS, google_matrix, step, steps_that_suffice, surf
 
 NAMES = st.sampled_from([0, 1, 7, "1", "a", (2, 3)])
@@ -54,6 +56,24 @@ def test_the_tolerance_holds_with_many_isolated_nodes(method, tolerance, way, pa
     exact = spsolve((sparse.eye_array(size) - 0.85 * links.T).tocsc(), np.ones(size))
     ranks = pagerank(links, method=method, tolerance=tolerance)
     assert np.abs(ranks.vector - exact / exact.sum()).sum() <= tolerance
+
+
+@pytest.mark.parametrize("size", [3, 97, 2_001])
+@pytest.mark.parametrize("skew", [1, 30])  # which leaves some runs of nodes with no links
+def test_two_lanes_of_pushes_agree_with_the_solved_equations(monkeypatch, size, skew):
+    monkeypatch.setattr(pushes, "MANY_LINKS", 0)
+    monkeypatch.setattr(pushes, "MANY_LINKS_A_NODE", 0)
+    monkeypatch.setattr(pushes, "has_spare_core", lambda: True)
+    monkeypatch.setattr(pushes, "_push", None)
+    monkeypatch.setattr(cores, "WORTH_SHARING", 0)
+    rng = np.random.default_rng(0)
+    sources, targets = (size * rng.random((2, 6 * size)) ** [[skew], [1]]).astype(int)
+    graph = Graph.from_coo(sources, targets, rng.uniform(1, 3, 6 * size), range(size))
+    for favourites in None, rng.random(size) ** 8:
+        ranks = pagerank(graph, 0.9, favourites)
+        exact = pagerank(graph, 0.9, favourites, method="solve").vector
+        assert np.abs(ranks.vector - exact).sum() - 1e-13 <= ranks.error_bound <= 1e-8
+        assert (pagerank(graph, 0.9, favourites).vector == ranks.vector).all()
 
 
 @pytest.mark.parametrize("size", [23, 24, 97, 3_001])

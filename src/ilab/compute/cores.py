@@ -71,6 +71,11 @@ def one_blas_thread(cost: float) -> AbstractContextManager[None]:
     return blas_asleep() if _is_shared(cost) else nullcontext()
 
 
+def has_spare_core() -> bool:
+    """Whether a large job would have more than one thread."""
+    return _is_shared(WORTH_SHARING) and _team(os.getpid())[1] > 1
+
+
 def _is_shared(cost: float) -> bool:
     return cost >= WORTH_SHARING and is_compiling() and not _sharing.get()
 

@@ -13,15 +13,14 @@ from typing import Any
 import numpy as np
 
 from ilab.compute import Indices, Matrix, Vector, kernel
-from ilab.compute.bands import bits_for, cut, scatter_band, transfer
-from ilab.compute.sparse import CSR, cancel_sum, l1_norm, mix_rows, row_scales
+from ilab.compute.sparse import CSR, l1_norm, mix_rows, row_scales
 from ilab.models import checks
 from ilab.models.graph import Graph
+from ilab.models.pushes import push
 
 METHODS = ("push", "power", "solve", "eigenvector")
 MOST_DAMPING = 0.9999
 FINEST_TOLERANCE = 1e-12
-FEWEST_BANDS = 12
 MOST_DENSE_NODES = {"solve": 10_000, "eigenvector": 3_000}
 
 
@@ -84,7 +83,7 @@ def pagerank(
     v = _landing(web, personalization)
     if method == "push":
         jumps = v[:1] if personalization is None else v  # one number is quicker to read than many
-        return Ranks(web, *_push(web.csr, jumps, c, tolerance, bits_for(len(web), FEWEST_BANDS)))
+        return Ranks(web, *push(web.csr, jumps, c, tolerance))
     if method == "power":
         return Ranks(web, *_power(web.csr, v, c, tolerance))
 
@@ -174,28 +173,6 @@ def _power(links: CSR, v: Vector, c: float, tolerance: float) -> tuple[Vector, i
         before, p = p, _step(links, shares, p, v, c, True)
         steps, bound = steps + 1, min(c * bound, c / (1 - c) * l1_norm(p - before))
     return p, steps, bound
-
-
-@kernel
-def _push(
-    links: CSR, v: Vector, c: float, tolerance: float, bits: int
-) -> tuple[Vector, int, float]:
-    """Keep the residual Gp − p. Each band of nodes in turn banks its own and passes it on.
-
-    Later nodes hear of a change within the same pass, as in the Gauss–Seidel method. A pass shrinks
-    the residual by c or better, and p + residual is wrong by at most c / (1 − c) times its size.
-    """
-    bands, sent, size = cut(links, bits, c), np.empty(2**bits), len(links.indptr) - 1
-    p, residual = np.zeros(size), np.zeros(size) + v  # the first pass sets out from v
-    total, steps, bound = 0.0, 0, np.inf
-    while bound > tolerance:
-        for first in range(0, size, len(sent)):
-            total += transfer(residual, p, first, bands.scales, sent)
-            scatter_band(residual, sent, links, bands, first)
-        left = cancel_sum(residual, v)  # what went down no link has jumped
-        steps, bound = steps + 1, c / (1 - c) * left / total
-    np.abs(np.add(p, residual, p), p)
-    return np.divide(p, l1_norm(p), p), steps, bound
 
 
 def _landing(web: Graph, personalization: Any) -> Vector:
