@@ -106,7 +106,7 @@ def measure(lab_class, view, root, waited):
     sliders = [slider for slider in sliders if slider.name not in lab_class.concealed]
     view.scroll_into_view_if_needed()
     medians = [
-        statistics.median(view.evaluate(MOVE_SLIDER, [i, 5, False])) for i in range(len(sliders))
+        statistics.median(view.evaluate(MOVE_SLIDER, [i, 15, False])) for i in range(len(sliders))
     ]
     cells = [lab_class.name, f"{waited:.1f}", f"{max(medians):.0f}" if medians else "", "", "", ""]
     panels = view.locator(".ilab-panel:visible").count()
@@ -120,7 +120,7 @@ def measure(lab_class, view, root, waited):
         if rates := view.evaluate(COUNT_FRAMES, 1.5):
             cells[3] = f"{min(rates[0], 60):.0f}"  # a screen shows no more than that
         if sliders:
-            waits = view.evaluate(MOVE_SLIDER, [0, 10, True])
+            waits = view.evaluate(MOVE_SLIDER, [0, 20, True])
             cells[5] = f"{statistics.quantiles(waits, n=20, method='inclusive')[-1]:.0f}"
         speed.select_option("Top")
         if rates := view.evaluate(COUNT_FRAMES, 1):

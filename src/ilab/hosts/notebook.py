@@ -3,8 +3,9 @@
 import asyncio
 import time
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from threading import Timer, get_ident
+from threading import Event, get_ident
 from typing import Any, ClassVar
 from uuid import uuid4
 
@@ -26,6 +27,8 @@ SECONDS_TO_LISTEN = 0.002
 SECONDS_TO_NOTICE = 0.5
 SECONDS_TO_SETTLE = 1.0
 SECONDS_TO_REHEARSE = 0.4  # before the first picture; a longer preview is finished between turns
+
+_watch = ThreadPoolExecutor(1, "ilab-watch")  # a new thread for each turn would delay the picture
 
 
 class View(anywidget.AnyWidget):
@@ -140,8 +143,7 @@ class Showing:
             return
         began, changed = time.perf_counter(), self._stale
         # A first step may compile for seconds, and the lab must not look frozen meanwhile.
-        notice = Timer(SECONDS_TO_NOTICE, self.view.send, [{"waiting": True}])
-        notice.start()
+        _watch.submit(self._notice_delay, done := Event())
         self._stale = True  # so that our own changes do not call for another turn
         while self._inbox:
             message = self._inbox.popleft()
@@ -153,7 +155,7 @@ class Showing:
             self.transport.handle(message)
             changed, self._seen = True, self._sent
         changed = changed or (self._is_watched() and self.transport.tick())
-        notice.cancel()
+        done.set()
         if changed:
             self._send_frame()
         self._stale = False
@@ -162,6 +164,10 @@ class Showing:
         if self.transport.playing and self._is_watched():
             rest = max(SECONDS_TO_LISTEN, began + 1 / FRAMES_A_SECOND - time.perf_counter())
             self._next_turn = self._loop.call_later(rest, self._turn)
+
+    def _notice_delay(self, done: Event) -> None:
+        if not done.wait(SECONDS_TO_NOTICE):
+            self.view.send({"waiting": True})
 
     @blas_asleep()
     def _rehearse(self) -> None:

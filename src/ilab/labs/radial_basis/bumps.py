@@ -41,13 +41,14 @@ class GaussianBumpsLab(Lab):
         model, output, error = self.fitted()
         axes = Axis(-0.2, 1.4, "input x"), Axis(-2, 2, "output")
         plot = Plot("A sum of bumps", *axes, width=WIDE, height=300)
-        for bump in (model.features(ALONG[:, None]) * model.coef_).T:
+        along = ALONG[:: 1 if self.width < 0.04 else 2]  # a wide bump needs fewer points
+        for bump in (model.features(along[:, None]) * model.coef_).T:
             seen = np.abs(bump) > 0.005
-            plot.line(ALONG[seen], bump[seen], "purple", width=1, opacity=0.6)
+            plot.line(along[seen], bump[seen], "purple", width=1, opacity=0.6)
         plot.line([], [], "purple", width=1, label="weighted bumps")
         plot.level(float(model.intercept_), "bias b", "blue", "dotted")
         plot.line(ALONG, output, "blue", width=2.5, label="their sum, plus the bias")
-        plot.line(ALONG, truth(ALONG), "muted", width=1.5, dash="dashed", label="true curve")
+        plot.curve(truth, "muted", width=1.5, dash="dashed", label="true curve")
         plot.points(self.x, self.y, "ink", size=3, label="samples")
         plot.points(model.centres_, -1.92, "purple", shape="triangle", label="centres")
         return Picture(
