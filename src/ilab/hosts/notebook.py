@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import partial, reduce
 from threading import Event, get_ident
 from typing import Any, ClassVar
 from uuid import uuid4
@@ -16,7 +16,7 @@ from IPython.display import display, update_display
 
 from ilab.compute.cores import blas_asleep
 from ilab.hosts import assets, widgets
-from ilab.hosts.page import heading
+from ilab.hosts.page import control_classes, heading
 from ilab.hosts.snapshot import snapshot
 from ilab.interaction import Lab, Text
 from ilab.interaction.transport import SPEEDS, Message, Transport, commands
@@ -109,9 +109,10 @@ class Showing:
             speed.observe(lambda change: self._post({"do": "speed", "value": change.new}), "value")
             row.append(speed.add_class("ilab-speed"))
         parts = [ipywidgets.HTML(heading(lab))] if heading(lab) else []
-        for name, members in {"controls": list(self._controls.values()), "buttons": row}.items():
+        rows = ([*self._controls.values()], control_classes(lab)), (row, ["ilab-buttons"])
+        for members, classes in rows:
             if members:
-                parts.append(ipywidgets.Box(members).add_class(f"ilab-{name}"))
+                parts.append(reduce(ipywidgets.Box.add_class, classes, ipywidgets.Box(members)))
         parts.append(self.view)
         self.box = ipywidgets.VBox(parts).add_class("ilab").add_class(f"ilab-{lab.genre}")
 

@@ -13,6 +13,8 @@ from ilab.interaction import Choice, Control, Lab, Slider, Text, Toggle, preview
 from ilab.interaction.preview import Preview
 from ilab.interaction.transport import SPEEDS, caption, commands
 
+MANY_CONTROLS = 9
+
 _radio_groups = count()
 
 
@@ -40,10 +42,16 @@ def page_html(lab: Lab, place: dict[str, Any] | None = None, run_ahead: bool = T
         f'<div class="ilab ilab-{lab.genre}" role="group" aria-label="{escape(lab.summary())}" '
         f'data-ilab-lab="{lab.name}" data-state="still" data-frame="0" '
         f'data-settings="{escape(settings)}">{heading(lab)}'
-        f'<fieldset disabled><div class="ilab-controls">{controls}</div>{_buttons(lab)}</fieldset>'
+        f'<fieldset disabled><div class="{" ".join(control_classes(lab))}">{controls}</div>'
+        f"{_buttons(lab)}</fieldset>"
         f'{still}<div class="ilab-view"></div><p class="ilab-status">'
         "<noscript>This is a still. Turn on JavaScript to make it live.</noscript></p></div>"
     )
+
+
+def control_classes(lab: Lab) -> list[str]:
+    """CSS could count the controls with :has(), but would do so again at each move of a slider."""
+    return ["ilab-controls", *["ilab-many"] * (len(lab.shown_controls()) >= MANY_CONTROLS)]
 
 
 def heading(lab: Lab) -> str:
