@@ -61,7 +61,7 @@ class PlaygroundLab(Lab):
         self.widths = self._widths()
         self.used = [k for k, name in enumerate(FEATURES) if self.values[name]] or [0]
         if not any(self.values[name] for name in FEATURES):
-            self.trouble = "A network needs an input, so this one has been given x_{1}."
+            self.trouble = "A network needs an input, so it has x_{1}."
         ending = ("sigmoid", "cross-entropy") if self.classifies else ("linear", "l2")
         self.network = Network((len(self.used), *self.widths, 1), self.activation, *ending)
         self.network.initialise(rng)
