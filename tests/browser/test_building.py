@@ -64,6 +64,7 @@ def test_a_failure_is_told_when_pages_are_read_side_by_side(course, capfd):
         site.build(course, course / "site")
     told = capfd.readouterr().err
     assert all(words in told for words in ("lesson.ipynb", "1 / 0", "ZeroDivisionError"))
+    assert "Executing notebook failed" in told  # a warning, which shows that the work was shared
 
 
 def test_a_wheel_carries_the_course_and_builds_a_book(course, tmp_path):

@@ -27,6 +27,8 @@ from ilab.publish import (
 )
 
 MOST_KERNELS = 8
+# These do not say so. But one works between the reading and the writing, and one only for LaTeX.
+SAFE_TO_SHARE = ("sphinx_multitoc_numbering", "sphinx_jupyterbook_latex")
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -65,8 +67,7 @@ def prepare(app: Sphinx, config: Config) -> None:
 
 def use_every_core(app: Sphinx, config: Config) -> None:
     """Read pages side by side, if warnings fail the build and every extension allows it."""
-    # The numbering does not say so, but it comes after the reading and before the writing.
-    others = [each for name, each in app.extensions.items() if name != "sphinx_multitoc_numbering"]
+    others = [each for name, each in app.extensions.items() if name not in SAFE_TO_SHARE]
     if app.keep_going and all(e.parallel_read_safe and e.parallel_write_safe for e in others):
         for extension in app.extensions.values():
             extension.parallel_read_safe = True
