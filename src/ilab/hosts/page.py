@@ -7,13 +7,14 @@ from itertools import count
 from typing import Any
 
 from ilab.draw import narrow
-from ilab.draw.text import as_html, as_plain
+from ilab.draw.text import as_html, as_plain, text_width
 from ilab.hosts.own_labs import home
 from ilab.interaction import Choice, Control, Lab, Slider, Text, Toggle, preview
 from ilab.interaction.preview import Preview
 from ilab.interaction.transport import SPEEDS, caption, commands
 
 MANY_CONTROLS = 9
+LONGEST_CHOICE = 110  # pixels
 
 _radio_groups = count()
 
@@ -92,6 +93,11 @@ def _buttons(lab: Lab) -> str:
     return row and f'<div class="ilab-buttons">{row}</div>'
 
 
+def is_long(menu: Choice[Any]) -> bool:
+    """Whether one column of a phone would cut a choice short."""
+    return max(text_width(str(choice), 13) for choice in menu.choices) > LONGEST_CHOICE
+
+
 def decimal_places(slider: Slider[Any]) -> int:
     return len(f"{slider.step:f}".rstrip("0").partition(".")[2])
 
@@ -134,7 +140,7 @@ def control_html(control: Control[Any], value: Any) -> str:
             )
             body = f'<div role="radiogroup" aria-label="{spoken}">{radios}</div>'
         case Choice():
-            kind = "choice"
+            kind = "choice ilab-long" if is_long(control) else "choice"
             options = "".join(
                 f"<option {_value(choice)}{' selected' * (choice == value)}>"
                 f"{escape(as_plain(str(choice)))}</option>"

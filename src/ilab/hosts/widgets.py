@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets
 
 from ilab.draw.text import as_html, as_plain
-from ilab.hosts.page import decimal_places, slider_columns
+from ilab.hosts.page import decimal_places, is_long, slider_columns
 from ilab.interaction import Choice, Control, Slider, Text, Toggle
 
 
@@ -40,6 +40,8 @@ def widget_for(control: Control[Any], value: Any) -> Any:
                 kind, widget = "spread", ipywidgets.RadioButtons(options=options, value=value)
             else:
                 kind, widget = "choice", ipywidgets.Dropdown(options=options, **shared)
+                if is_long(control):
+                    widget.add_class("ilab-long")
         case Text(kind=kind):
             box = ipywidgets.Textarea if kind in ("prose", "code") else ipywidgets.Text
             widget = box(placeholder=control.placeholder, continuous_update=False, **shared)
