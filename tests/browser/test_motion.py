@@ -85,9 +85,9 @@ def test_no_lab_flashes(camera, name):
 @pytest.mark.xdist_group("flashes")
 @pytest.mark.parametrize(
     ("name", "values"),
-    [("colour-map", {}), ("data-map", {}), ("data-map", {"dataset": "penguins, unscaled"})],
+    [("unfolding", {}), ("colour-map", {}), ("data-map", {"dataset": "penguins, unscaled"})],
 )
-def test_a_painted_map_does_not_flash_when_hurried(camera, name, values):
+def test_a_map_does_not_flash_when_hurried(camera, name, values):
     assert flashing_area(film(camera, FAST[name](**values), speed=4)) <= LARGEST_AREA
 
 

@@ -52,7 +52,7 @@ class UnfoldingLab(Lab):
         across, up = (Axis(-1, 1, f"x_{{{i}}}", whole=True) for i in (1, 2))
         plane = Plot("The map among the data", across, up, height=340, equal=True)
         plane.points(self.X[:, 0], self.X[:, 1], "blue", size=2, opacity=0.6, label="sample")
-        plane.segments(weights[a], weights[b], "purple", width=1.3, label="grid link")
+        plane.segments(weights[a], weights[b], "purple", opacity=0.55, label="grid link")
         plane.points(weights[:, 0], weights[:, 1], "purple", size=3, label="prototype")
 
         # The map is ordered within the first hundredth, which an even scale would hide.
