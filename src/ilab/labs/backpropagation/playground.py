@@ -100,7 +100,7 @@ class PlaygroundLab(Lab):
         # The loss plot has a logarithmic time axis, so late epochs are sampled thinly.
         began, next_sample = self.training.epoch, int(1.06 * self.history[-1][0]) + 1
         if not self.training.run(max(1, min(most, min(next_sample, MOST_EPOCHS) - began))):
-            self.finish("Training diverged. Lower the rate, and press Reset.")
+            self.finish("Training diverged. Lower the learning rate and press Reset.")
         elif self.training.epoch >= MOST_EPOCHS:
             self.finish("That is a million epochs.")
         if self.training.epoch >= next_sample:
