@@ -31,7 +31,7 @@ OBJECTS = "import gc; gc.collect(); objects = len(gc.get_objects())"
 def in_page(page, folder, lab_class):
     """Yields the view, and a gauge of the WebAssembly heap and of Python's objects."""
     write_gallery(folder / "gallery", [lab_class()])
-    worker = folder / "gallery/_static/ilab/worker.js"
+    worker = next(folder.glob("gallery/_static/ilab/worker*.js"))
     worker.write_bytes(EXPOSE_PYODIDE.encode() + worker.read_bytes())
     gauge = f"[pyodide._module.HEAP8.length, pyodide.runPython('{OBJECTS}; objects')]"
     with serve(folder / "gallery") as address:
