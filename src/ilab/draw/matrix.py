@@ -38,23 +38,28 @@ class MatrixPanel(Panel):
         limit: float | None = None,
         cell: tuple[float, float] = (44, 30),
         width: float = HALF,
+        height: float | None = None,
         label: str = "",
     ) -> None:
-        """`cell` is the largest (width, height) of a cell. A label adds a colour bar."""
+        """`cell` is the largest (width, height) of a cell. A label adds a colour bar.
+
+        Give a `height` to a table whose rows come and go, and it will not move the page.
+        """
         cells = np.atleast_2d(np.asarray(values, float))
         n, m = cells.shape
         self._table = cells, rows, columns
         width = min(width, HALF) if is_narrow() else width
         gutter = max((text_width(name) + 8 for name in rows), default=0) + 18 * bool(row_title)
         across = min(cell[0], (width - gutter - 6) / m)
-        down = min(cell[1], across)
         longest = max(map(text_width, columns), default=0)
         upright = longest <= across - 2
         header = (18 if upright else longest + 8) if columns else 2
         top = TITLE_HEIGHT * bool(title) + 18 * bool(column_title) + header
+        down = min(cell[1], across, (height - top - 8) / n if height else cell[1])
         left = (width + gutter - across * m) / 2
         x, y = Axis(-0.5, m - 0.5), Axis(n - 0.5, -0.5)
-        super().__init__(title, x, y, width, top + down * n + 8, (left, top, across * m, down * n))
+        area = left, top, across * m, down * n
+        super().__init__(title, x, y, width, height or top + down * n + 8, area)
 
         if words is None and across >= 14:
             words = [[number(value, places) for value in row] for row in cells.tolist()]

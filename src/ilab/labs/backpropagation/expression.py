@@ -2,7 +2,7 @@
 
 from numpy.random import Generator
 
-from ilab.draw import HALF, WIDE, MatrixPanel, Picture, Sheet, is_narrow, number
+from ilab.draw import WIDE, MatrixPanel, Picture, Sheet, is_narrow, number
 from ilab.interaction import Choice, Lab, Text
 from ilab.labs.backpropagation import graphs
 from ilab.labs.backpropagation.graphs import GraphSheet, bracketed, spelt, symbol
@@ -20,7 +20,6 @@ EXAMPLES = {
     "a ReLU": ("z = w*x + b; L = 3*relu(z)", "w = 1; x = 2; b = -3"),
 }
 NUDGE = 1e-5
-MOST_ROWS = 8
 
 
 class ExpressionLab(Lab):
@@ -84,18 +83,17 @@ class ExpressionLab(Lab):
 
     def draw(self) -> Picture:
         if self.trouble:
-            return Picture(self._note("No graph yet."), sentence=self.trouble, tone="bad")
+            blank = _table("∂L/∂(input)", ["?"], [["?"], ["?"]])
+            return Picture(_note("No graph yet."), blank, sentence=self.trouble, tone="bad")
         count = len(self.operations)
         ahead, back = min(self.steps, count), min(max(self.steps - count, 0), count)
         ended = self.steps > 2 * count
         active = None if ended or not self.steps else self.operations[-back if back else ahead - 1]
-        graph = (
-            self._graph(ahead, back, active) if self.drawable else self._note("Too large to draw.")
-        )
-        return Picture(graph, self._table(ended), sentence=self._sentence(back, active))
+        graph = self._graph(ahead, back, active) if self.drawable else _note("Too large to draw.")
+        return Picture(graph, self._derivatives(ended), sentence=self._sentence(back, active))
 
     def _graph(self, ahead: int, back: int, active: Value | None) -> Sheet:
-        sheet, colour = GraphSheet(self.result), "red" if back else "blue"
+        sheet, colour = GraphSheet(self.result, active or self.nodes[0]), "red" if back else "blue"
         passed = self.operations[len(self.operations) - back :]
         gradients = self.stages[back] if back or self.finished else {}
         for node in self.operations:
@@ -104,23 +102,19 @@ class ExpressionLab(Lab):
         for node in self.nodes:
             known = node not in self.operations[ahead:]
             sheet.value(node, known, gradients.get(node), colour if node is active else "grey")
-        sheet.key()
+        graphs.add_key(sheet, symbol(self.result))
         return sheet
 
-    def _table(self, ended: bool) -> MatrixPanel:
-        inputs = sorted((n for n in self.nodes if not n.arguments), key=symbol)[:MOST_ROWS]
-        words = [["?", "?"] for _ in inputs]
+    def _derivatives(self, ended: bool) -> MatrixPanel:
+        inputs = sorted((n for n in self.nodes if not n.arguments), key=symbol)
+        listed = inputs[: 4 if is_narrow() else 8]
+        words = [["?"] * len(listed)] * 2
         if ended:
-            pairs = [(node.gradient, self.estimate(node.name)) for node in inputs]
-            words = [["none" if x is None else _digits(x) for x in pair] for pair in pairs]
-        return MatrixPanel(
-            "",
-            [[0, 0]] * len(inputs),
-            [f"∂{symbol(self.result)}/∂{symbol(node)}" for node in inputs],
-            ["backward pass", "by nudging"],
-            words=words,
-            cell=(110, 22),
-        )
+            rows = [n.gradient for n in listed], [self.estimate(n.name) for n in listed]
+            words = [["none" if x is None else _digits(x) for x in row] for row in rows]
+        some = f", for {len(listed)} of the {len(inputs)}" * (listed != inputs)
+        title = f"∂{symbol(self.result)}/∂(input){some}"
+        return _table(title, [*map(symbol, listed)], words)
 
     def _sentence(self, back: int, node: Value | None) -> str:
         top = symbol(self.result)
@@ -147,10 +141,28 @@ class ExpressionLab(Lab):
             )
         return f"Back through {symbol(node)} = {spelt(node)}: so far {' and '.join(parts)}."
 
-    def _note(self, words: str) -> Sheet:
-        sheet = Sheet(width=HALF if is_narrow() else WIDE, height=80)
-        sheet.text((sheet.width / 2, 40), words, "muted")
-        return sheet
+
+def _note(words: str) -> Sheet:
+    """What stands in for a graph, and takes as much room."""
+    width, height = graphs.frame()
+    sheet = Sheet("The graph", width=width, height=height)
+    sheet.text((width / 2, height / 2), words, "muted")
+    graphs.add_key(sheet, "L")
+    return sheet
+
+
+def _table(title: str, inputs: list[str], words: list[list[str]]) -> MatrixPanel:
+    return MatrixPanel(
+        "",
+        [[0] * len(inputs)] * 2,
+        ["backward pass", "by nudging"],
+        inputs,
+        column_title=title,
+        words=words,
+        cell=(96, 22),
+        width=WIDE,
+        height=88,
+    )
 
 
 def _digits(value: float) -> str:

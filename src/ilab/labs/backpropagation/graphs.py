@@ -13,6 +13,7 @@ from ilab.models.formula import ARITHMETIC, Formula, definitions, variables
 
 MOST_NODES = 24
 MOST_ABREAST = 5
+MOST_IN_VIEW = 8  # columns
 BOX = 46  # the height of a node
 SIGNS = {"*": "×", "-": "−", "neg": "−", "sigmoid": "σ", "sqrt": "√", "log": "ln"}
 
@@ -107,30 +108,43 @@ def fits(result: Value) -> bool:
     return len(result.graph()) <= MOST_NODES and max(map(len, ranks(result))) <= MOST_ABREAST
 
 
-class GraphSheet(Sheet):
-    """Inputs on the left, or on top where the width would not do."""
+def frame() -> Point:
+    """The width and height that hold as many columns and lanes as are ever in view."""
+    return (HALF, 70 * MOST_IN_VIEW - 20) if is_narrow() else (WIDE, (BOX + 2) * MOST_ABREAST)
 
-    def __init__(self, result: Value, title: str = "") -> None:
-        columns = ranks(result)
+
+class GraphSheet(Sheet):
+    """Inputs on the left, or on a phone at the top."""
+
+    clips = True
+
+    def __init__(self, result: Value, focus: Value | None = None) -> None:
+        """Given a `focus`, every graph takes the same room, and a long one shows only that part."""
+        columns, self.across = ranks(result), not is_narrow()
         lanes = [lane for column in columns for lane in column.values()]
         long, abreast = len(columns), max(lanes) - min(lanes) + 1
-        self.across = not is_narrow() and long <= 8
-        width = HALF if is_narrow() else WIDE
+        width, height = frame() if focus else (frame()[0], 78 * long - 20)
+        title, in_view = "The graph" * bool(focus), range(long)
+        if focus and long > MOST_IN_VIEW:
+            # One column fewer leaves room for the edges that lead out of view.
+            long, shown = MOST_IN_VIEW, MOST_IN_VIEW - 1
+            at = next(i for i, column in enumerate(columns) if focus in column)
+            first = min(max(at - shown // 2, 0), len(columns) - shown)
+            in_view = range(first, first + shown)
+            title += f": stages {first + 1} to {first + shown} of {len(columns)}"
         if self.across:
-            self.box_width = 58 if long > 6 else 84
-            step, lane = min(170, (width - self.box_width - 4) / max(long - 1, 1)), 76.0
-            height = lane * abreast
+            self.box_width, lane = 58 if long > 6 else 84, min(92, height / abreast)
+            step = min(170, (width - self.box_width - 4) / max(long - 1, 1))
         else:
-            step, lane = 78, min(130, width / abreast)
-            self.box_width, height = min(84, int(lane) - 6), step * long - 20
+            step, lane = min(140, (height - BOX - 4) / max(long - 1, 1)), min(130, width / abreast)
+            self.box_width = min(84, int(lane) - 6)
         super().__init__(title, width=width, height=height)
-        self.result, self.places = result, dict[Stop, Point]()
+        self.places, self.unseen = dict[Stop, Point](), set[Stop]()
         for i, column in enumerate(columns):
+            self.unseen.update(() if i in in_view else column)
             for stop, j in column.items():
-                along, aside = (
-                    step * (i - (long - 1) / 2),
-                    lane * (j - (max(lanes) + min(lanes)) / 2),
-                )
+                along = step * (i - fmean(in_view))
+                aside = lane * (j - (max(lanes) + min(lanes)) / 2)
                 x, y = (along, aside) if self.across else (aside, along)
                 self.places[stop] = width / 2 + x, height / 2 + y
 
@@ -141,16 +155,19 @@ class GraphSheet(Sheet):
         for side, (argument, slope) in enumerate(pairs):
             bends = [s for s in self.places if isinstance(s, tuple) and s[:2] == (argument, node)]
             route = [self._node(argument), *map(self._node, bends), self._node(node)]
+            labelled = slopes and self.unseen.isdisjoint([node, [argument, *bends][-1]])
             bow = (13 - 26 * side) * twice * (-1 if back else 1)
             legs = list(pairwise(route[::-1] if back else route))
             for leg, (start, end) in enumerate(legs):
                 head, width = "arrow" if leg == len(legs) - 1 else None, 1.5 + (colour != "grey")
                 at = self.link(start, end, colour=colour, width=width, bend=bow, head=head)
-                if slopes and leg == (0 if back else len(legs) - 1):
+                if labelled and leg == (0 if back else len(legs) - 1):
                     self._slope(at, slope, side if twice else None, route[-2].at, route[-1].at)
 
     def value(self, node: Value, known: bool, gradient: float | None, colour: str = "grey") -> None:
         """A node's box: what it is, its value, and the derivative that has reached it."""
+        if node in self.unseen:
+            return
         x, y = self.places[node]
         active = colour != "grey"
         self.box((x, y), (self.box_width, BOX), "", colour, tint=0.1, width=1 + active)
@@ -166,11 +183,6 @@ class GraphSheet(Sheet):
         if gradient is not None:
             self.text((x, y + 14), number(gradient), "red", size=11, italic=True)
 
-    def key(self) -> None:
-        self.points([], [], "blue", shape="square", label="middle: value")
-        self.points([], [], "red", shape="square", label=f"bottom: ∂{symbol(self.result)}/∂(box)")
-        self.points([], [], "purple", shape="square", label="on an arrow: local slope")
-
     def _node(self, stop: Stop) -> Node:
         at = self.places[stop]
         return Node(at, self.box_width / 2, BOX / 2) if isinstance(stop, Value) else Node(at)
@@ -184,6 +196,12 @@ class GraphSheet(Sheet):
             left = start[0] < end[0] if side is None else side == 1
             shift = (text_width(words, 11) / 2 + 7) * (-1 if left else 1), 2
         self.text(at, words, "purple", size=11, offset=shift, halo=True, bold=True)
+
+
+def add_key(sheet: Sheet, result: str) -> None:
+    sheet.points([], [], "blue", shape="square", label="middle: value")
+    sheet.points([], [], "red", shape="square", label=f"bottom: ∂{result}/∂(box)")
+    sheet.points([], [], "purple", shape="square", label="on an arrow: local slope")
 
 
 def _varying(node: Value) -> list[Value]:

@@ -6,15 +6,17 @@ import numpy as np
 from numpy.random import Generator
 
 from ilab.draw import HALF, MatrixPanel, Picture, is_narrow, plural
+from ilab.draw.panel import TITLE_HEIGHT
 from ilab.interaction import Lab, Pointer, Slider, Text, button
-from ilab.labs.gates.wiring import circuit_sheet
+from ilab.labs.gates.wiring import circuit_sheet, widest
 from ilab.models.formula import MAX_LENGTH
 from ilab.models.mcculloch_pitts import Circuit, corners
 
 HALF_ADDER = "sum = a XOR b; carry = a AND b"
 FULL_ADDER = "sum = a XOR b XOR c; carry = (a AND b) OR (c AND (a XOR b))"
 SWITCH = "y = (s AND a) OR (NOT s AND b)"
-MOST = {"inputs": 4, "outputs": 4, "units": 20, "layers": 6}
+MOST = {"inputs": 4, "outputs": 4, "units": 20, "layers": 6, "wires abreast": 12}
+HEIGHT = 276
 
 
 class GateCircuitLab(Lab):
@@ -50,7 +52,7 @@ class GateCircuitLab(Lab):
 
     def _install(self, circuit: Circuit) -> None:
         parts = circuit.inputs, circuit.outputs, circuit.units
-        sizes = *map(len, parts), max(circuit.depths().values())
+        sizes = *map(len, parts), max(circuit.depths().values()), widest(circuit)
         for (what, most), size in zip(MOST.items(), sizes, strict=True):
             if size > most:
                 raise ValueError(f"That needs {size} {what}, and there is room to draw {most}.")
@@ -72,7 +74,7 @@ class GateCircuitLab(Lab):
     def draw(self) -> Picture:
         circuit, signals = self.circuit, self.signals(self.ticks)
         title = "The last circuit that could be built" if self.trouble else "The circuit"
-        sheet = circuit_sheet(title, circuit, signals, HALF if is_narrow() else 500, 250)
+        sheet = circuit_sheet(title, circuit, signals, HALF if is_narrow() else 500, HEIGHT)
         if self.trouble:
             return Picture(sheet, self._table(), sentence=self.trouble, tone="bad")
         layers = plural(max(circuit.depths().values()), "layer")
@@ -90,8 +92,9 @@ class GateCircuitLab(Lab):
             columns=[name[:8] for name in (*self.inputs, *outputs)],
             words=np.column_stack([rows, *outputs.values()]).astype(str).tolist(),
             limit=1,
-            cell=(44, 26 if len(rows) < 16 else 17),
+            cell=(56, 50),
             width=HALF if is_narrow() else 220,
+            height=TITLE_HEIGHT + HEIGHT,
         )
         table.outline(rows.tolist().index([*self.inputs.values()]))
         return table

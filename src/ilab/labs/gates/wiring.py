@@ -47,26 +47,35 @@ def wire(
     sheet.link(source, target, words, colour, width=2.6 if bit else 1.3, head=ending, size=13)
 
 
-def circuit_sheet(
-    title: str, circuit: Circuit, signals: Signals, width: float, height: float
-) -> Sheet:
+def _columns(circuit: Circuit) -> list[list[str]]:
     """Wires that skip a column get a lane of their own in it, so that none crosses a unit."""
     depth = circuit.depths()
     last = max(depth.values()) + 1
-    feeds = {name: u.excitatory + u.inhibitory for name, u in circuit.units.items()}
     needed_until = dict(depth) | dict.fromkeys(circuit.outputs.values(), last)
-    for name, sources in feeds.items():
-        for source in sources:
+    for name, gate in circuit.units.items():
+        for source in gate.excitatory + gate.inhibitory:
             needed_until[source] = max(needed_until[source], depth[name])
-    columns = [
+    return [
         [w for w in depth if depth[w] == column or depth[w] < column < needed_until[w]]
         for column in range(last)
     ]
-    height = max(height, 40 * max(map(len, columns)) + 30, 50 * len(circuit.outputs) + 20)
+
+
+def widest(circuit: Circuit) -> int:
+    """The most units and wires that lie in one column."""
+    return max(map(len, _columns(circuit)))
+
+
+def circuit_sheet(
+    title: str, circuit: Circuit, signals: Signals, width: float, height: float
+) -> Sheet:
+    """Inputs on the left and outputs on the right. The units of a crowded circuit are smaller."""
+    depth, columns = circuit.depths(), _columns(circuit)
+    feeds = {name: u.excitatory + u.inhibitory for name, u in circuit.units.items()}
     sheet = Sheet(title, width=width, height=height)
     margin = 16 if signals is None else 30
-    across = np.linspace(margin, width - margin, last + 1).tolist()
-    radius = min(18, 0.31 * (across[1] - across[0]))
+    across = np.linspace(margin, width - margin, len(columns) + 1).tolist()
+    radius = min(18, 0.31 * (across[1] - across[0]), 0.47 * (height - 16) / (widest(circuit) or 1))
     bit = (signals or {}).get
 
     def spread(count: int) -> list[float]:

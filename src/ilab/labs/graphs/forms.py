@@ -1,7 +1,5 @@
 """One graph as a matrix, as lists, and as sparse arrays."""
 
-from collections.abc import Collection
-
 from numpy.random import Generator
 
 from ilab.compute import Array
@@ -94,38 +92,45 @@ class GraphFormsLab(GraphEditor):
     def _arrays(self, row: int) -> Sheet:
         csr, coo = self.graph.csr, self.graph.coo
         own = range(*csr.indptr[row : row + 2])
-        forms: dict[str, dict[str, tuple[Array, Collection[int]]]] = {
+        forms: dict[str, dict[str, tuple[Array, range]]] = {
             "Coordinates (COO)": {
                 "rows": (coo.rows, own),
                 "columns": (coo.columns, own),
                 "data": (coo.data, own),
             },
             "Compressed sparse rows (CSR)": {
-                "indptr": (csr.indptr, (row, row + 1)),
+                "indptr": (csr.indptr, range(row, row + 2)),
                 "indices": (csr.indices, own),
                 "data": (csr.data, own),
             },
         }
         width = HALF if is_narrow() else 484
         room = (width - GUTTER - 4) // CELL
-
-        def depth(values: Array) -> int:
-            return CELL * (max(len(values) - 1, 0) // room) + LINE
-
-        depths = [depth(values) for arrays in forms.values() for values, _ in arrays.values()]
-        sheet, y = Sheet(width=width, height=sum(depths) + 68), 11
+        sheet, y = Sheet(width=width, height=6 * LINE + 68), 11
         for title, arrays in forms.items():
             sheet.text((GUTTER, y), title, size=13, bold=True, anchor="start")
             y += LINE
             for name, (values, marked) in arrays.items():
                 sheet.text((GUTTER - 7, y), name, "muted", anchor="end")
-                for k, value in enumerate(values.tolist()):
-                    line, place = divmod(k, room)
-                    x = GUTTER + CELL * (place + 0.5)
-                    _cell(sheet, x, y + CELL * line, f"{value:g}", k in marked)
-                y += depth(values)
+                _array(sheet, y, values, marked, room)
+                y += LINE
             y += 8
         return sheet
+
+
+def _array(sheet: Sheet, y: float, values: Array, marked: range, room: int) -> None:
+    """One line of cells. A long array shows the part that is marked, and counts the rest."""
+    shown = range(len(values))
+    if len(values) > room:
+        first = min(max(marked.start - 2, 0), len(values) - room + 2)
+        shown = range(first, first + room - (2 if first in (0, len(values) - room + 2) else 4))
+    left = GUTTER + 2 * CELL * bool(shown.start)
+    for place, k in enumerate(shown):
+        _cell(sheet, left + CELL * (place + 0.5), y, f"{values[k]:g}", k in marked)
+    ends = (shown.start, left - CELL), (len(values) - shown.stop, left + CELL * (len(shown) + 1))
+    for count, x in ends:
+        if count:
+            sheet.text((x, y), f"{count} more", "muted", size=10, italic=True)
 
 
 def _cell(sheet: Sheet, x: float, y: float, words: str, marked: bool) -> None:

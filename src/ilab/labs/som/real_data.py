@@ -7,9 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from ilab import data
-from ilab.compute import Indices, Matrix, uncompiled
+from ilab.compute import Indices, Matrix, Vector, uncompiled
 from ilab.compute.groups import group_totals
-from ilab.draw import SERIES, SHAPES, Panel, Picture, number, plural
+from ilab.draw import SERIES, SHAPES, Picture, number, plural
 from ilab.draw.lattice import Lattice
 from ilab.interaction import Choice, Lab, Pointer
 from ilab.interaction.own_tables import Samples, TakesSamples, clipped
@@ -20,7 +20,7 @@ from ilab.models.som import u_matrix
 from ilab.models.som_grid import TOPOLOGIES, Grid
 
 ROWS, COLUMNS = 8, 11
-CENTRAL_PIXEL = 36
+PIXELS = {"An upper pixel": 19, "A central pixel": 36, "A lower pixel": 53}
 MEASURES = {
     "bill_length_mm": "Bill length (mm)",
     "bill_depth_mm": "Bill depth (mm)",
@@ -97,17 +97,20 @@ class DataMapLab(Lab):
 
     @uncompiled()
     def draw(self) -> Picture:
-        grid, votes = self.run.grid, self.votes()
+        grid, votes, digits = self.run.grid, self.votes(), self.has_digits
+        prototypes = self.sample.scaling.undo(self.run.weights)
         gaps = u_matrix(self.run.weights, grid)
-        ridges = Lattice("The U-matrix", grid, height=250)
-        ridges.shade(gaps, "blue", 0, float(gaps.max()), label="gap to neighbours")
-        maps = [ridges, self._labels(votes)]
+        if digits:
+            first = self._gallery(prototypes)
+            planes = [self._plane("The U-matrix", gaps, 0, gaps.max(), "blue")]
+            planes += [self._plane(name, prototypes[:, k], 0, 16) for name, k in PIXELS.items()]
+        else:
+            first, planes = Lattice("The U-matrix", grid, height=250), self._planes(prototypes)
+            first.shade(gaps, "blue", 0, float(gaps.max()), label="gap to neighbours")
+        maps = [first, self._labels(votes)]
         for cells in maps:
             cells.outline([self.unit], "red")
             cells.handles("unit", grid.positions[:, 0], grid.positions[:, 1], "Unit", size=14)
-        prototypes = self.sample.scaling.undo(self.run.weights)
-        digits = self.has_digits
-        planes = self._digits(prototypes) if digits else self._planes(prototypes)
         values = "" if digits else f", at ({'; '.join(map(number, prototypes[self.unit]))}),"
         share = votes.max(axis=1).sum() / votes.sum()
         purity = f"{share:.0%} of the samples have the commonest label of their unit. "
@@ -135,28 +138,30 @@ class DataMapLab(Lab):
             else:
                 shape, hollow = SHAPES[code % len(SHAPES)], code >= len(SHAPES)
                 cells.points(x, y, colour, shape=shape, size=6, hollow=hollow, label=name)
+        if self.has_digits:
+            cells.points([], [], "grey", shape="square", opacity=0.4, label="a tint for each digit")
         return cells
 
-    def _planes(self, prototypes: Matrix) -> list[Panel]:
-        planes: list[Panel] = []
+    def _planes(self, prototypes: Matrix) -> list[Lattice]:
         titles = [clipped(n, 20) for n in self.yours.names] if self.yours else MEASURES.values()
         ranges = self.sample.scaling.undo(np.quantile(self.sample.X, (0.02, 0.98), axis=0))
-        for title, values, (low, high) in zip(titles, prototypes.T, ranges.T, strict=True):
-            plane = Lattice(title, self.run.grid, width=175, height=142)
-            plane.shade(values, "purple", low, high)
-            plane.points([], [], "grey", shape="square", hollow=True, label=number(low))
-            plane.points([], [], "purple", shape="square", size=5, label=number(high))
-            planes.append(plane)
-        return planes
+        return [self._plane(*each) for each in zip(titles, prototypes.T, *ranges, strict=True)]
 
-    def _digits(self, prototypes: Matrix) -> list[Panel]:
+    def _plane(
+        self, title: str, values: Vector, low: float, high: float, colour: str = "purple"
+    ) -> Lattice:
+        plane = Lattice(title, self.run.grid, width=175, height=142)
+        plane.shade(values, colour, low, high)
+        plane.points([], [], "grey", shape="square", hollow=True, label=number(low))
+        plane.points([], [], colour, shape="square", size=5, label=number(high))
+        return plane
+
+    def _gallery(self, prototypes: Matrix) -> Lattice:
         gallery = Lattice("Each unit's prototype", self.run.grid, height=250)
         # One strip for each row of the grid, with three blank pixels after each image.
         images = prototypes.reshape(ROWS, COLUMNS, 8, 8).swapaxes(1, 2)
         strips = np.pad(images, ((0, 0), (0, 0), (0, 0), (0, 3))).reshape(ROWS, 8, -1)
         for (x, y), strip in zip(gallery.grid.positions[::COLUMNS], strips, strict=True):
             extent = x - 4 / 11, x - 4 / 11 + COLUMNS, y + 4 / 11, y - 4 / 11
-            gallery.field(strip, "blue", 1, 13, extent=extent, smooth=False)
-        plane = Lattice("Component plane of a central pixel", self.run.grid, height=250)
-        plane.shade(prototypes[:, CENTRAL_PIXEL], "purple", 0, 16, label="ink")
-        return [gallery, plane]
+            gallery.field(strip, "blue", 1, 13, extent=extent, smooth=False, label="ink")
+        return gallery

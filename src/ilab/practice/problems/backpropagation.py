@@ -108,7 +108,7 @@ class ChainRule(Problem):
             sheet.edges(node, slopes=solved)
             sheet.value(node, solved or not node.arguments, node.gradient if solved else None)
         if solved:
-            sheet.key()
+            graphs.add_key(sheet, graphs.symbol(result))
         return [sheet]
 
 
