@@ -8,7 +8,8 @@ from pkgutil import resolve_name
 from ilab.interaction import Lab, links, preview
 from ilab.interaction.transport import Message, Transport
 
-SECONDS_TO_REHEARSE = 1.5
+SECONDS_TO_REHEARSE = 1.5  # before the first picture; a longer preview is finished tick by tick
+SECONDS_A_TICK = 0.05
 
 _transports: dict[int, Transport] = {}
 
@@ -34,11 +35,9 @@ def _open(message: Message) -> Transport:
             return Transport(lab_class(), notice=f"{error} Here is the lab as it starts.")
     if message["preview"] and preview.suits(lab) and (lab.seed, lab.values) == in_page:
         transport.handle({"do": "preview"})
-    elif "link" in message:  # with settings of its own, whose preview is worth only a short wait
+    elif "link" in message:  # with settings of its own, so the page's still will not do
         transport.begin_preview()
         transport.rehearse(SECONDS_TO_REHEARSE)
-        if transport.rehearsing:
-            transport.end_preview()
     return transport
 
 
@@ -55,8 +54,12 @@ def answer(request: str) -> str:
             changed = True
     # A reader's change is shown first, without waiting for more training.
     transport = _transports[number]
+    if transport.rehearsing and not changed:
+        transport.rehearse(SECONDS_A_TICK)
+        changed = not transport.rehearsing
     if not (changed or transport.tick()):
         return json.dumps(None)
-    frame = transport.frame()
+    frame, rehearsing = transport.frame(), transport.rehearsing
     # A preview with no twin is the one that the page has in its still.
-    return json.dumps({**frame, "still": frame["previewing"] and transport.shown is transport.lab})
+    still = frame["previewing"] and transport.shown is transport.lab and not rehearsing
+    return json.dumps({**frame, "still": still, "rehearsing": rehearsing})

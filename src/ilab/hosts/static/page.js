@@ -109,6 +109,7 @@ class PageLab {
     if (settled && late && frame?.playing && this.view.visible) this.outbox.post({ do: "tick" });
     this.outbox.release();
     if (frame) {
+      this.rehearsing = frame.rehearsing;
       this.view.show(frame.still ? { ...frame, ...this.previewed() } : frame);
       if (frame.parcel) this.view.sharing.deliver(frame.parcel);
       for (const control of this.root.querySelectorAll("[data-control]")) {
@@ -137,7 +138,7 @@ class PageLab {
   /** Ask for the next frame at each screen refresh, but only while the lab can be seen. */
   keepPlaying() {
     cancelAnimationFrame(this.animation);
-    if (!this.view.playing) return;
+    if (!this.view.playing && !this.rehearsing) return;
     this.animation = requestAnimationFrame(() => {
       if (!this.view.visible) this.keepPlaying();
       else if (!this.outbox.busy) this.outbox.post({ do: "tick" });
