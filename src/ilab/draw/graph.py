@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ilab.compute import Indices, Matrix, Vector
-from ilab.draw.layout import circle
+from ilab.draw.layout import circle, parted
 from ilab.draw.panel import MOST_SPOKEN
 from ilab.draw.picture import HALF
 from ilab.draw.sheet import Node, Sheet
@@ -38,7 +38,7 @@ PLAIN_NODE, PLAIN_EDGE = NodeStyle(), EdgeStyle()
 
 
 class GraphPanel(Sheet):
-    """Nodes at the given places, in pixels. An edge bends round any node that is in its way.
+    """Nodes at the given places, in pixels, or nudged off one another. Edges bend round nodes.
 
     Styles are given by row: `nodes[i]`, and `edges[i, j]`.
     """
@@ -54,11 +54,14 @@ class GraphPanel(Sheet):
         edges: Mapping[tuple[int, int], EdgeStyle] | None = None,
         width: float = HALF,
         height: float = 270,
+        foot: float = 0,
     ) -> None:
+        """`foot` is a strip at the bottom that is kept free for words."""
         super().__init__(title, width=width, height=height)
         names = [str(node) for node in graph.nodes]
-        self.places: Matrix = np.asarray(places, float)
         self.radii: Vector = np.maximum(radii, [text_width(name) / 2 + 5 for name in names])
+        self._far = np.array([width, height - foot])
+        self.places = parted(np.asarray(places, float), self.radii + CLEARANCE / 2, self._far)
         self.discs = [
             Node((x, y), radius)
             for (x, y), radius in zip(self.places.tolist(), self.radii.tolist(), strict=True)
@@ -96,7 +99,7 @@ class GraphPanel(Sheet):
         return f"A graph with {plural(len(self._edges), 'edge')}{listed}"
 
     def _choose_bends(self, directed: bool) -> Matrix:
-        """For each edge, the first bend that clears the other nodes, or else the best."""
+        """For each edge, the first bend that clears the other nodes, or else the best that fits."""
         sources, targets = np.nonzero(self._joined & ~np.eye(len(self._joined), dtype=bool))
         spots = self.places @ np.array([1, 1j])
         span = (spots[targets] - spots[sources])[:, None] + 1e-9
@@ -106,7 +109,11 @@ class GraphPanel(Sheet):
         curve = options[:, :, None] * (4 * share * (1 - share))[:, None]
         room = np.abs(aside[:, None] - curve) - self.radii
         between = (np.abs(share - 0.5) < 0.499)[:, None]
-        best = np.where(between, room, CLEARANCE).min(axis=2).clip(max=CLEARANCE).argmax(axis=1)
+        scores = np.where(between, room, CLEARANCE).min(axis=2).clip(max=CLEARANCE)
+        apex = spots[sources, None] + span * (0.5 - 1j * options / np.abs(span))
+        x, y = apex.real, apex.imag
+        inside = (x > 2) & (y > 2) & (x < self._far[0] - 2) & (y < self._far[1] - 2)
+        best = np.where(inside, scores, -np.inf).argmax(axis=1)
         bends = np.zeros(self._joined.shape)
         bends[sources, targets] = options[np.arange(len(best)), best]
         return bends
@@ -120,6 +127,6 @@ class GraphPanel(Sheet):
         away[joined] *= reach / np.maximum(np.hypot(*away[joined].T), 1)[:, None]
         tips = reach * headings
         room = np.linalg.norm(tips[:, None] - away, axis=2).min(axis=1, initial=2 * reach)
-        inside = ((here + tips > 8) & (here + tips < np.subtract(self.area[2:], 8))).all(axis=1)
+        inside = ((here + tips > 8) & (here + tips < self._far - 8)).all(axis=1)
         x, y = headings[(room * inside).argmax()]
         return float(np.degrees(np.arctan2(-y, x)))

@@ -66,3 +66,20 @@ def fitted(places: Matrix, corner: Point, opposite: Point, gap: float = 0) -> Ma
         nudges = 0.3 * np.maximum(gap - distances, 0) * apart / distances
         placed = np.clip(placed + nudges.sum(axis=1), corner, opposite)
     return placed
+
+
+def parted(places: Matrix, radii: Vector, far: Vector) -> Matrix:
+    """Discs moved off one another, within a box from the origin to its `far` corner."""
+    needed = (radii[:, None] + radii) * (1 - np.eye(len(radii)))
+    for _ in range(60):
+        apart = places[:, None] - places
+        distances = np.hypot(apart[..., 0], apart[..., 1])
+        overlaps = np.maximum(needed - distances, 0)
+        if overlaps.max(initial=0) < 1:
+            break
+        # The ring gives a direction to discs that lie exactly on top of each other.
+        ring = circle(len(places))
+        ways = (apart + ring[:, None] - ring) / (distances + 1)[..., None]
+        nudges = 0.5 * (overlaps[..., None] * ways).sum(axis=1)
+        places = np.clip(places + nudges, radii[:, None], far - radii[:, None])
+    return places

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ilab.compute import Array
-from ilab.draw import fields, legend, svg
+from ilab.draw import fields, labels, legend, svg
 from ilab.draw.axis import Axis
 from ilab.draw.connectors import bow, connector
 from ilab.draw.palette import paint
@@ -19,6 +19,7 @@ from ilab.draw.text import FONT, as_plain, number, text_width
 TITLE_HEIGHT = 24
 MOST_TAB_STOPS = 12
 MOST_SPOKEN = 24
+LARGEST_OVERHANG = 8  # a larger marker on the edge of the axes would cover their numbers
 
 Extent = tuple[float, float, float, float]
 
@@ -28,10 +29,12 @@ class Panel:
 
     Colours are names from the palette. A mark with a `label` gets an entry in the legend. Later
     marks cover earlier ones, and text covers them all. Set `alt` to describe the panel yourself to
-    a reader who cannot see it.
+    a reader who cannot see it. Set `is_prose` on one that is for reading, and play will redraw it
+    at most three times a second.
     """
 
     clips = False
+    is_prose = False
     alt = ""
 
     def __init__(
@@ -43,8 +46,7 @@ class Panel:
         self._frame: list[str] = []
         self._marks: list[str] = []
         self._unclipped: set[int] = set()
-        self._words: list[str] = []
-        self._labels: list[str] = []
+        self._lettering = labels.Lettering(area)
         self._grips: list[str] = []
         self._legend: dict[str, str] = {}
         self._scale = ""
@@ -85,6 +87,7 @@ class Panel:
         self._series.append((label or f"{colour} line", x, y))
         pixels = self.to_pixels(x, y)
         outline = svg.spline(*pixels, closed=False) if smooth else svg.polyline(*pixels)
+        self._lettering.avoid_line(*pixels, width=width, opacity=opacity)
         self._add(outline, svg.style(None, colour, width, dash, opacity), label, "M-9 0h18")
 
     def segments(
@@ -101,6 +104,7 @@ class Panel:
         """Many separate lines at once. Starts and ends have one (x, y) a row."""
         first, last = (self.to_pixels(*np.reshape(side, (-1, 2)).T) for side in (starts, ends))
         outline = svg.repeat("M%.1f %.1f %.1f %.1f", *first, *last)
+        self._lettering.avoid((*first, *last, width / 2), opacity)
         self._add(outline, svg.style(None, colour, width, dash, opacity), label, "M-9 0h18")
 
     def points(
@@ -118,7 +122,7 @@ class Panel:
         """Markers of radius `size`. Give each class its own shape as well as its own colour."""
         self._series.append((label or f"{colour} points", x, y))
         across, down = self.to_pixels(x, y)
-        if self.clips:
+        if self.clips and size <= LARGEST_OVERHANG:
             # A marker is shown whole or not at all, even on the very edge of the axes.
             left, top, wide, tall = self.area
             beyond = np.maximum(
@@ -127,6 +131,7 @@ class Panel:
             across, down = across[~(beyond > 0.5)], down[~(beyond > 0.5)]
             self._unclipped.add(len(self._marks))
         outline = svg.repeat("M%.1f %.1f" + svg.marker(shape, size), across, down)
+        self._lettering.avoid((across, down, across, down, size), opacity)
         fill, stroke, width = (None, colour, 1.5) if hollow else (colour, "paper", size / 6)
         swatch = "M0 0" + svg.marker(shape, min(max(size, 3.5), 6))
         self._add(outline, svg.style(fill, stroke, width, opacity=opacity), label, swatch)
@@ -148,6 +153,8 @@ class Panel:
         pixels = self.to_pixels(x, y)
         outline = svg.spline(*pixels, closed=True) if smooth else svg.polyline(*pixels)
         style = svg.style(fill, stroke, width, dash, opacity if fill else 1)
+        if stroke:
+            self._lettering.avoid_line(*(np.append(side, side[:1]) for side in pixels), width=width)
         self._add(outline and outline + "z", style, label, "M-7 -5h14v10h-14z")
 
     def ellipse(
@@ -185,6 +192,7 @@ class Panel:
         """An arrow, whose middle bows `bend` pixels to the left of its travel."""
         tail, tip = self.pixel(start), self.pixel(end)
         self._marks.append(connector([tail, bow(tail, tip, bend), tip], colour, width, dash))
+        self._lettering.avoid_line(*np.transpose([tail, tip]), width=width + 4)  # for its head
         if label:
             self._legend[label] = connector([(-9, 0), (0, 0), (10, 0)], colour, min(width, 2), dash)
 
@@ -206,8 +214,50 @@ class Panel:
         x, y = self.pixel(at)
         place = x + offset[0], y + offset[1]
         face = {"bold": bold, "italic": italic, "halo": halo}
-        self._words.append(svg.text(*place, words, colour, size, anchor, rotate=rotate, **face))
-        self._labels.append(words)
+        drawing = svg.text(*place, words, colour, size, anchor, rotate=rotate, **face)
+        self._lettering.write(drawing, words, place, size, anchor)
+
+    def label(
+        self,
+        places: Sequence[Point],
+        words: str,
+        colour: str = "ink",
+        *,
+        offsets: Sequence[Point] = ((0, 0),),
+        size: float = 12,
+        bold: bool = False,
+    ) -> None:
+        """Words at whichever place, and offset from it, is clearest once all the marks are made.
+
+        Offsets are in halves of the words' own size, so (1, −1) puts them above and to the right.
+        """
+        wide, tall = np.add(labels.half_size(words, size), 2).tolist()
+        berths = [
+            (x + wide * u, y + tall * v) for x, y in map(self.pixel, places) for u, v in offsets
+        ]
+        self._lettering.place(labels.Label(words, berths, colour, size, bold))
+
+    def name(
+        self,
+        at: Point,
+        words: str,
+        colour: str = "ink",
+        *,
+        radius: float = 5,
+        size: float = 11,
+        bold: bool = False,
+        optional: bool = False,
+    ) -> None:
+        """A label beside a mark of some radius, on its outer side if that is clear.
+
+        Earlier names choose first. An `optional` one is left out if it would cover a mark.
+        """
+        x, y = self.pixel(at)
+        side = 1 if x >= self.area[0] + self.area[2] / 2 else -1
+        berths = labels.round_about((x, y), radius, words, size, side)
+        self._lettering.place(
+            labels.Label(words, berths, colour, size, bold, (x, y, radius), optional)
+        )
 
     def annotate(self, at: Point, words: str, offset: Point, colour: str = "ink") -> None:
         """Words set off from a point and joined to it by a thin line. They stay in the panel."""
@@ -225,8 +275,8 @@ class Panel:
         leader = svg.path(
             f"M{x:.1f} {y:.1f} {end_x:.1f} {end_y:.1f}", svg.style(None, "muted", 0.8)
         )
-        self._words.append(leader + svg.text(across, down, words, colour, halo=True))
-        self._labels.append(words)
+        drawing = leader + svg.text(across, down, words, colour, halo=True)
+        self._lettering.write(drawing, words, (across, down))
 
     def field(
         self,
@@ -319,9 +369,9 @@ class Panel:
 
     def description(self) -> str:
         """The text alternative: the title, and then `alt`, or else the form and the labels."""
-        written = dict.fromkeys([*self._legend, *self._labels])
-        labels = [words for words in written if any(map(str.isalpha, words))][:MOST_SPOKEN]
-        about = self.alt or self._form() + f", labelled: {'; '.join(labels)}" * bool(labels)
+        written = dict.fromkeys([*self._legend, *self._lettering.words()])
+        spoken = [words for words in written if any(map(str.isalpha, words))][:MOST_SPOKEN]
+        about = self.alt or self._form() + f", labelled: {'; '.join(spoken)}" * bool(spoken)
         return as_plain(". ".join(filter(None, [self.title, about]))).replace("\n", " ")
 
     def to_svg(self, background: bool = False) -> str:
@@ -340,7 +390,7 @@ class Panel:
             f'aria-label="{escape(self.description())}" font-family="{FONT}" '
             'font-size="12" text-anchor="middle" stroke-linecap="round" stroke-linejoin="round">'
             f"{paper}<g>{title}{''.join(self._frame)}</g><g>{marks}</g>"
-            f"<g>{''.join(self._words)}</g><g>{key}</g>"
+            f"<g>{self._lettering.to_svg()}</g><g>{key}</g>"
             f'<g fill="transparent">{"".join(self._grips)}</g></svg>'
         )
 

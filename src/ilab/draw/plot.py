@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilab.compute import Array, Matrix
+from ilab.compute import Array, Matrix, Vector
 from ilab.draw import svg
 from ilab.draw.axis import Axis
 from ilab.draw.panel import TITLE_HEIGHT, Panel
 from ilab.draw.picture import HALF, is_narrow
 from ilab.draw.text import as_plain, text_width
+
+ALONG = (1, 0, 0.75, 0.25, 0.5)  # where on a rule its name may stand, best first
 
 
 class Plot(Panel):
@@ -104,21 +106,20 @@ class Plot(Panel):
         self.line(x, function(x), colour, width=width, dash=dash, label=label)
 
     def level(self, y: float, words: str = "", colour: str = "muted", dash: str = "dashed") -> None:
-        """A horizontal rule, named at its right end."""
+        """A horizontal rule, named at its right end if that is clear."""
         self.line([self.x.low, self.x.high], y, colour, width=1.2, dash=dash)
-        if words and 0 <= self.y.share_of(y) <= 1:
-            above = -11 if "_{" in words else -8  # a subscript hangs lower
-            down = 9 if self.y.share_of(y) > 0.93 else above
-            self.text((self.x.high, y), words, colour, anchor="end", offset=(-3, down), halo=True)
+        if words:
+            places = [(self.x.value(share), y) for share in ALONG]
+            self.label(places, words, colour, offsets=[(-1, -1), (-1, 1), (1, -1), (1, 1)])
 
     def moment(
         self, x: float, words: str = "", colour: str = "muted", dash: str = "dashed"
     ) -> None:
-        """A vertical rule, named at its top."""
+        """A vertical rule, named at its top if that is clear."""
         self.line(x, [self.y.low, self.y.high], colour, width=1.2, dash=dash)
-        if words and 0 <= self.x.share_of(x) <= 1:
-            anchor, shift = ("end", -5) if self.x.share_of(x) > 0.6 else ("start", 5)
-            self.text((x, self.y.high), words, colour, anchor=anchor, offset=(shift, 9), halo=True)
+        if words:
+            places = [(x, self.y.value(share)) for share in ALONG]
+            self.label(places, words, colour, offsets=[(1, 1), (-1, 1), (1, -1), (-1, -1)])
 
     def band(
         self,
@@ -176,17 +177,36 @@ class Plot(Panel):
         x, y = crossings.T
         self.line(x, y, colour, width=width, dash=dash, opacity=opacity, label=label)
 
-    def _cut(self, w: ArrayLike, b: float) -> tuple[Matrix, Matrix]:
-        """The corners of the part of the plot where w·x + b > 0, and those that lie on the line."""
+    def territories(self, scores: Callable[[Matrix], Matrix]) -> list[Matrix]:
+        """The corners of the region where each column of some linear scores is the highest."""
+        corners = self._corners()
+        scored = np.column_stack([corners, scores(corners)])
+        regions = []
+        for k in range(2, scored.shape[1]):
+            region = scored  # a new corner's scores are interpolated along with its place
+            for rival in {*range(2, scored.shape[1])} - {k}:
+                region = _keep(region, region[:, k] - region[:, rival])[0]
+            regions.append(region[:, :2])
+        return regions
+
+    def _corners(self) -> Matrix:
         x, y = self.x, self.y
-        corners = np.array([(x.low, y.low), (x.high, y.low), (x.high, y.high), (x.low, y.high)])
-        scores = corners @ np.asarray(w, float) + b
-        inside, crossings = [], []
-        for i in range(-1, 3):
-            if scores[i] > 0:
-                inside.append(corners[i])
-            if (scores[i] > 0) != (scores[i + 1] > 0):
-                share = scores[i] / (scores[i] - scores[i + 1])
-                crossings.append(corners[i] + share * (corners[i + 1] - corners[i]))
-                inside.append(crossings[-1])
-        return np.reshape(inside, (-1, 2)), np.reshape(crossings, (-1, 2))
+        return np.array([(x.low, y.low), (x.high, y.low), (x.high, y.high), (x.low, y.high)])
+
+    def _cut(self, w: ArrayLike, b: float) -> tuple[Matrix, Matrix]:
+        corners = self._corners()
+        return _keep(corners, corners @ np.asarray(w, float) + b)
+
+
+def _keep(corners: Matrix, scores: Vector) -> tuple[Matrix, Matrix]:
+    """The corners of the part of a polygon where a linear score is positive, and where it is 0."""
+    inside, crossings = [], []
+    for i in range(-1, len(corners) - 1):
+        if scores[i] > 0:
+            inside.append(corners[i])
+        if (scores[i] > 0) != (scores[i + 1] > 0):
+            share = scores[i] / (scores[i] - scores[i + 1])
+            crossings.append(corners[i] + share * (corners[i + 1] - corners[i]))
+            inside.append(crossings[-1])
+    columns = corners.shape[1]
+    return np.reshape(inside, (-1, columns)), np.reshape(crossings, (-1, columns))

@@ -114,7 +114,7 @@ def text(
     extra += f' text-anchor="{anchor}"' if anchor != "middle" else ""
     extra += ' font-weight="600"' if bold else ""
     extra += ' font-style="italic"' if italic else ""
-    extra += f' stroke="{paint("paper")}" stroke-width="3" paint-order="stroke"' if halo else ""
+    extra += f' stroke="{paint("paper")}" stroke-width="4" paint-order="stroke"' if halo else ""
     extra += f' transform="rotate({rotate:g} {x:.1f} {y:.1f})"' if rotate else ""
     lines = words.split("\n")
     baseline = y + size * (0.35 - 0.625 * (len(lines) - 1))

@@ -147,8 +147,9 @@ class GraphEditor(Lab):
         edges: Mapping[tuple[int, int], EdgeStyle] | None = None,
     ) -> GraphPanel:
         """The graph with its grips, and a line that says what the next click will do."""
+        graph, places = self.graph, self.places
         panel = GraphPanel(
-            title, self.graph, self.places, radii=radii, nodes=nodes, edges=edges, height=HEIGHT
+            title, graph, places, radii=radii, nodes=nodes, edges=edges, height=HEIGHT, foot=17
         )
         notice = self.notice
         if self.picked is not None:
@@ -157,13 +158,13 @@ class GraphEditor(Lab):
             notice = notice or f"Click another node, or {self.names[self.picked]} again to let go."
         panel.text((HALF / 2, HEIGHT - 9), notice, "muted", italic=True, halo=True)
         spoken, reach = [f"Node {name}" for name in self.names], np.maximum(panel.radii, 20)
-        panel.handles("node", self.places[:, 0], self.places[:, 1], spoken, size=reach)
+        panel.handles("node", panel.places[:, 0], panel.places[:, 1], spoken, size=reach)
         return panel
 
     @property
     def cell_size(self) -> tuple[float, float]:
-        """Cells that keep a matrix of four nodes or more at one height."""
-        height = 216 / max(len(self.names), 4)
+        """Cells that keep a matrix at one height, however many nodes there are."""
+        height = 216 / len(self.names)
         return max(height, 46), height
 
     def offer_cells(self, panel: MatrixPanel, name: str) -> None:

@@ -78,13 +78,8 @@ class RestingPotentialLab(Lab):
         x = np.geomspace(ratios.low, ratios.high, 41)
         curve = [goldman(potassium, sodium._replace(permeability=p), chloride) for p in x]
         for name, dash in [(POTASSIUM, "dashed"), (SODIUM, "dashed"), (CHLORIDE, "dotted")]:
-            level, colour = self.equilibrium(name), parts.COLOURS[name]
-            plot.line([ratios.low, ratios.high], level, colour, width=1.3, dash=dash)
-            where = {SODIUM: 0.003, CHLORIDE: 4, POTASSIUM: 40}[name]
-            symbol = name.partition("^")[0]
-            plot.text(
-                (where, level), f"E_{{{symbol}}}", colour, size=13, offset=(0, -12), halo=True
-            )
+            symbol = f"E_{{{name.partition('^')[0]}}}"
+            plot.level(self.equilibrium(name), symbol, parts.COLOURS[name], dash)
         plot.line(x, curve, "ink", label="resting voltage")
         plot.points(self.sodium_permeability, self.voltage, "purple", size=6, label="this membrane")
         return plot

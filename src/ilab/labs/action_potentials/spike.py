@@ -86,8 +86,7 @@ class HodgkinHuxleyLab(Replay):
             span = [start, start + self.length]
             plot.band(span, voltage.low, voltage.high, "grey", opacity=0.2, label="current on")
         plot.level(self.model.e_na, "E_{Na}", "orange")
-        plot.level(self.model.e_k, colour="blue")
-        plot.text((0, self.model.e_k), "E_{K}", "blue", anchor="start", offset=(4, 10))
+        plot.level(self.model.e_k, "E_{K}", "blue")
         plot.line(run.t[SHOWN], run.v[SHOWN], "ink")
         self._name_phases(plot)
         plot.points(self.now, run.v[self.sample], "purple", size=5, label="the moment shown")
@@ -102,7 +101,8 @@ class HodgkinHuxleyLab(Replay):
         up, down = int((v > -25).argmax()), peak + int((v[peak:] < -5).argmax())
         low = peak + int(v[peak:].argmin())
         plot.annotate((4, v[round(4 / DT)]), "rest", (0, -20))
-        plot.annotate((t[up], v[up]), "depolarisation", (-8 if is_narrow() else -16, 0))
+        rise = "depolar-\nisation" if is_narrow() else "depolarisation"
+        plot.annotate((t[up], v[up]), rise, (-12, 0))
         if down > peak:
             plot.annotate((t[down], v[down]), "repolarisation", (16, -12))
         if v[low] < REST.v - 1:

@@ -50,9 +50,9 @@ class IntegrateAndFireLab(Lab):
     def draw(self) -> Picture:
         response, time = self.respond(), Axis(0, DURATION, "time (ms)")
         plot = Plot("Voltage", time, Axis(-86, -28, "V (mV)"), width=WIDE, height=250)
-        plot.level(REST, dash="dotted")
-        plot.text((DURATION, REST), "rest", "muted", anchor="end", offset=(-3, 9), halo=True)
-        plot.level(self.threshold, "threshold", "red")
+        # A train of spikes leaves no room for names beside the rules.
+        plot.line([0, DURATION], REST, "muted", width=1.2, dash="dotted", label="rest")
+        plot.line([0, DURATION], self.threshold, "red", width=1.2, dash="dashed", label="threshold")
         plot.line(response.t[::2], response.v[::2], "ink")
         spikes = response.spike_times
         feet, tips = (np.column_stack([spikes, 0 * spikes + v]) for v in (self.threshold, -30))
@@ -99,11 +99,10 @@ class DendriteLab(Lab):
     def draw(self) -> Picture:
         label = "distance from the soma (length constants)"
         along = Axis(-0.2, LENGTH + 0.05, label, ticks=(0, 0.5, 1, 1.5, 2))
-        rows = Axis(-1.5, 1.5, "synapse", ticks={1: "exc.", -1: "inh."})
+        rows = Axis(-1.5, 1.5, "synapse", ticks={1: "exc.", 0: "soma", -1: "inh."})
         cell = Plot("", replace(along, label="", ticks=()), rows, width=WIDE, height=120)
         cell.line([-0.05, along.high], 0, "grey", width=9)
         cell.points(-0.06, 0, "grey", size=16)
-        cell.text((-0.06, 0), "soma", offset=(0, 27), halo=True)
         for side, (kind, (colour, shape)) in zip((1, -1), LOOKS.items(), strict=True):
             place = self.places[kind]
             cell.line(place, [side, 0.2 * side], colour, width=3)
@@ -119,8 +118,7 @@ class DendriteLab(Lab):
             width=WIDE,
             height=220,
         )
-        plot.level(REST, dash="dotted")
-        plot.text((along.low, REST), "rest", "muted", anchor="start", offset=(2, 9))
+        plot.level(REST, "rest", dash="dotted")
         plot.line(x, alone, "blue", dash="dashed", label="excitation alone")
         plot.line(x, both, "ink", label="with inhibition")
         plot.points(0, both[0], "purple", size=5.5, label="at the soma")

@@ -193,16 +193,15 @@ def loss_curves(history: Sequence[tuple[int, float, float]]) -> Panel:
     last = 10 ** max(2, np.ceil(np.log10(epochs[-1] + 1)))
     losses = Axis(7e-4, 3, log=True, ticks=(0.001, 0.01, 0.1, 1))
     plot = _small_plot("Loss", Axis(1, last, "epoch", log=True), losses)
-    for curve, colour, dash, name in [
-        (train, "ink", "solid", "— training"),
-        (test, "red", "dashed", "- - test"),
+    for curve, colour, dash, name, end, anchor in [
+        (train, "ink", "solid", "— training", 1, "start"),
+        (test, "red", "dashed", "- - test", last, "end"),
     ]:
         x, heights = np.maximum(epochs, 1), curve.clip(losses.low, losses.high)
         plot.line(x, heights, colour, dash=dash, width=1.8)
-        lift = -22 if dash == "solid" else -9
-        plot.text(
-            (1, losses.low), name, colour, size=11, anchor="start", offset=(5, lift), halo=True
-        )
+        # The key flanks the title, since this row has no height to spare.
+        shift = -28 if anchor == "start" else 0
+        plot.text((end, losses.high), name, colour, size=11, anchor=anchor, offset=(shift, -15))
         plot.points(x[-1], heights[-1], colour, size=3)
     return plot
 

@@ -23,6 +23,7 @@ GOALS = {
     "x₁, or both the others": X1 | X2 & X3,
     "exactly one": X1 + X2 + X3 == 1,
 }
+BESIDE = [(0, 21), (-23, 17), (23, 17), (-25, -14), (25, -14)]  # where a corner's name may stand
 ROLES = ("excites", "vetoes", "is not wired")
 
 
@@ -124,8 +125,9 @@ class _UnitLab(Lab):
         sheet.points(at[~fires, 0], at[~fires, 1], "muted", size=6, hollow=True, label="silent")
         sheet.points(at[self.row, 0], at[self.row, 1], "ink", size=11, hollow=True)
         for bits, (x, y) in zip(ROWS, at, strict=True):
-            lift = -20 if bits[1] else 21
-            sheet.text((x, y + lift), "".join(map(str, bits)), "muted", size=11, halo=True)
+            out = -1 if bits[1] else 1
+            places = [(x + u, y + out * v) for u, v in BESIDE]
+            sheet.label(places, "".join(map(str, bits)), "muted", size=11)
         sheet.handles("corner", at[:, 0], at[:, 1], "Corner", size=14)
         return sheet
 

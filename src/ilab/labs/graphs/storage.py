@@ -35,10 +35,11 @@ class GraphStorageLab(Lab):
         grown, ends = [*map(self.sizes, counts)], [storage(n, 0), storage(n, n * (n - 1))]
         for form, (colour, dash) in LINES.items():
             growth.line(counts, [sizes[form] for sizes in grown], colour, dash=dash, label=form)
-            growth.points(n, here[form], colour, size=5)
+            size, ring = (7.5, True) if form == "COO" else (4.5, False)  # or CSR would hide it
+            growth.points(n, here[form], colour, size=size, hollow=ring)
             relative = [sizes[form] / sizes["dense"] for sizes in ends]
             filling.line([0, 1], relative, colour, dash=dash, label=form)
-            filling.points(density, here[form] / here["dense"], colour, size=5)
+            filling.points(density, here[form] / here["dense"], colour, size=size, hollow=ring)
         listed = ", ".join(f"{form} {_in_units(size)}" for form, size in here.items())
         sentence = f"{n:,} nodes at density {number(density)}: {listed}."
         return Picture(growth, filling, sentence=sentence)

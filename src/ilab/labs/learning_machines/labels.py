@@ -84,8 +84,10 @@ class WithAndWithoutLabelsLab(Lab):
 
     def draw(self) -> Picture:
         taught = Plot("With labels: learn to name them", BILL, FLIPPER, height=310)
-        scores = self.pupil.decision_function(self.scaling.apply(taught.grid(36)))
-        self._regions(taught, scores if scores.ndim == 2 else np.c_[-scores, scores] / 2, SERIES)
+        for region, colour in zip(taught.territories(self._scores), SERIES, strict=False):
+            taught.polygon(
+                region[:, 0], region[:, 1], colour, opacity=0.13, stroke="muted", width=1
+            )
         x, y = self.X[self.hidden].T
         taught.points(x, y, "grey", size=2.2, opacity=0.75, label="no label")
         for kind, name in enumerate(self.names):
@@ -98,8 +100,9 @@ class WithAndWithoutLabelsLab(Lab):
             clusters(self.groups),
         )
         centres = model.cluster_centers_
-        nearness = self.scaling.apply(alone.grid(36)) @ centres.T - (centres**2).sum(axis=1) / 2
-        self._regions(alone, nearness, ())
+        biases = -(centres**2).sum(axis=1) / 2  # with which the nearest centre scores highest
+        for region in alone.territories(lambda X: self.scaling.apply(X) @ centres.T + biases):
+            alone.polygon(region[:, 0], region[:, 1], None, stroke="muted", width=1)
         alone.points(self.X[:, 0], self.X[:, 1], "grey", size=2.6, label="no label")
         homes = self.scaling.undo(centres)
         alone.segments(homes[model.labels_], self.X, "purple", width=0.6, opacity=0.25)
@@ -125,11 +128,6 @@ class WithAndWithoutLabelsLab(Lab):
             f"{self.purity:.0%} are of the commonest {self.question} in their group.",
         )
 
-    @staticmethod
-    def _regions(plot: Plot, scores: Matrix, colours: tuple[str, ...]) -> None:
-        """Outline where each column of scores is the highest, and tint it if it has a colour."""
-        for k in range(scores.shape[1]):
-            lead = (scores[:, k] - np.delete(scores, k, axis=1).max(axis=1)).reshape(36, 36)
-            if colours:
-                plot.field(lead, colours[k], 0, 1.5, opacity=0.2)
-            plot.contour(lead, 0, "muted", width=1)
+    def _scores(self, X: Matrix) -> Matrix:
+        scores = self.pupil.decision_function(self.scaling.apply(X))
+        return scores if scores.ndim == 2 else np.column_stack([-scores, scores])

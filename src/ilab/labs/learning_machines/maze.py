@@ -125,6 +125,8 @@ class MouseMazeLab(Lab):
         colour, tint = ("blue", 0.04 + 0.4 * worth) if worth > 0 else ("grey", 0.07)
         colour, tint = {WALL: ("grey", 0.75), TRAP: ("red", 0.15)}.get(kind, (colour, tint))
         reach = SQUARE / 2 - 1
+        if worth > 0 or kind in REWARDS:  # the trail passes behind the number
+            sheet.ellipse((x, y + 16), (16, 7), "paper", opacity=1, stroke=None)
         sheet.polygon(
             x + reach * np.array([-1, 1, 1, -1]),
             y + reach * np.array([-1, -1, 1, 1]),

@@ -138,7 +138,8 @@ class PavlovLab(Lab):
     def _chart(self) -> Plot:
         history = np.array(self.strengths)
         trials = Axis(0, max(len(self.plan), len(self.trials)), "trial", whole=True)
-        weights = Axis(min(-0.1, history.min() - 0.1), max(1.25, history.max() + 0.2), "weight")
+        low, top = min(0, history.min()) - 0.1, max(1.05, history.max())
+        weights = Axis(low, top + 0.17 * (top - low), "weight")  # with room to name the phases
         plot = Plot("How much food each cue promises", trials, weights, height=252)
         script = self.trials + self.plan[self.steps :]
         starts = [t for t, kind in enumerate(script) if not t or kind != script[t - 1]]

@@ -43,8 +43,8 @@ class NormBallLab(Lab):
         axes = (Axis(-8, 8, f"x_{{{i}}}", ticks=(-8, -4, 0, 4, 8)) for i in (1, 2))
         plane = Plot("All the vectors as long as x", *axes, height=320, equal=True)
         powers = Axis(0.5, 20, "power p", log=True, ticks=(0.5, 1, 2, 5, 10, 20))
-        sweep = Plot("The length of x", powers, Axis(0, 15, "‖x‖_{p}"), height=320)
-        sweep.band([0.5, 1], 0, 15, "grey", label="not a norm")
+        sweep = Plot("The length of x", powers, Axis(0, 21, "‖x‖_{p}"), height=320)
+        sweep.band([0.5, 1], 0, 21, "grey", label="not a norm")
         x, y = self.length(self.p) * unit_ball(self.p)
         plane.polygon(x, y, "blue", stroke="blue", width=2.5, label="your p")
         for p, colour, dash, name in CLASSIC:
@@ -62,8 +62,8 @@ class NormBallLab(Lab):
         return Picture(
             plane,
             sweep,
-            sentence=f"For x = ({number(x)}, {number(y)}): {told}. At p = {number(self.p)} the "
-            f"length is {number(self.length(self.p))}.",
+            sentence=f"For x = ({number(x)}, {number(y)}): {told} and "
+            f"‖x‖_{{{number(self.p)}}} = {number(self.length(self.p))}.",
         )
 
 

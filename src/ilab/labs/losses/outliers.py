@@ -67,7 +67,7 @@ class OutlierRegressionLab(Lab):
         shapes = Plot(
             "What the outlier costs",
             Axis(-17, 17, "residual ε = y − ŷ"),
-            Axis(0, 80, "loss"),
+            Axis(-5, 80, "loss"),
             height=300,
         )
         told, r = [], np.linspace(-17, 17, 137)

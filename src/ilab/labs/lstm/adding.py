@@ -107,12 +107,11 @@ class AddingLab(Lab):
     def _reach(self) -> Plot:
         up = Axis(FAINTEST, 1e8, "size (last step = 1)", log=True)
         plot = Plot("The gradient that reaches each step", self._time(), up, height=230)
-        for row, (name, (colour, dash)) in enumerate(LOOKS.items()):
-            words, corner = (
-                f"{name}: {number(self.gradients[name][0])} at step 1",
-                (self.length, up.high),
-            )
-            plot.text(corner, words, colour, anchor="end", offset=(0, 10 + 16 * row), halo=True)
+        corners = [(x, y) for y in (up.high, up.low) for x in (self.length, 1)]
+        rows = [(x, y) for y in (1, 3, -3, -1) for x in (-1, 1)]
+        for name, (colour, dash) in LOOKS.items():
+            words = f"{name}: {number(self.gradients[name][0])} at step 1"
+            plot.label(corners, words, colour, offsets=rows)
             sizes = np.maximum(self.gradients[name], FAINTEST / 10)
             plot.line(np.arange(self.length) + 1, sizes, colour, dash=dash, label=name)
         return plot

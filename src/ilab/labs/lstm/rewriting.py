@@ -77,6 +77,7 @@ class RewritingLab(Lab):
 
     pace = 50
     still_steps = 300
+    longest_caption = 210
     random = True
 
     rule = Choice(*RULES, rearranges=True)

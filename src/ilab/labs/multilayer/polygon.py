@@ -71,7 +71,8 @@ class PolygonLab(Lab):
         for piece, name in zip(self.pieces, "ABCDEFGH", strict=False):
             if len(self.pieces) > 1:
                 plane.polygon(piece[:, 0], piece[:, 1], None, stroke="blue", width=1.2)
-                plane.text(tuple(piece.mean(axis=0)), name, bold=True, halo=True)
+                middle = piece.mean(axis=0)
+                plane.label([middle, *(0.6 * middle + 0.4 * piece)], name, bold=True)
         x, y = self.corners.T
         plane.polygon(x, y, None, stroke="ink", width=2)
         plane.points(x, y, "ink", size=5)

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from ilab import data
-from ilab.compute import Matrix, Vector
-from ilab.draw import Axis, Picture, Plot, Sheet, layout, number, plural
-from ilab.draw.text import text_width
+from ilab.compute import Matrix
+from ilab.draw import HALF, Axis, Picture, Plot, Sheet, layout, number, plural
 from ilab.interaction import Lab, Pointer, Slider, Text
 from ilab.interaction.own_graphs import TakesGraph, core
 from ilab.interaction.own_tables import clipped
@@ -70,7 +69,10 @@ class ImportRankLab(Lab):
         return Picture(self._map(ranks), bars, sentence=self._says(ranks))
 
     def _map(self, ranks: Ranks) -> Sheet:
-        graph, places = self.mapped, self.places
+        graph, places = self.mapped, self.places.copy()
+        sizes = np.round(2 * np.clip(55 * np.sqrt(ranks.vector[self.rows]), 1.5, 17)) / 2
+        top = np.argsort(-sizes, kind="stable")[:LISTED]
+        places[top] = layout.parted(places[top], sizes[top] + 3, np.array([HALF, HEIGHT]))
         title = f"{plural(len(graph), self.noun)}, {plural(graph.edge_count, self.link)}"
         if len(graph) < len(self.graph):
             title = f"The {len(graph)} best linked of {len(self.graph):,} nodes"
@@ -81,31 +83,19 @@ class ImportRankLab(Lab):
         home = graph.index(self.favourite) if self.favourite in graph else -1
         own = sources == home
         sheet.segments(places[sources[own]], places[targets[own]], "orange", width=1.2)
-        sizes = np.round(2 * np.clip(55 * np.sqrt(ranks.vector[self.rows]), 1.5, 17)) / 2
         for size in np.unique(sizes)[::-1]:
-            sheet.points(*places[sizes == size].T, size=size, opacity=0.6)
-        sheet.points([], [], opacity=0.6, label="bigger ranks higher")
+            sheet.points(*places[sizes == size].T, size=size, opacity=0.7 if size > 4 else 0.4)
+        sheet.points([], [], opacity=0.7, label="bigger ranks higher")
         x, y = places[np.arange(len(graph)) == home].T
         sheet.points(x, y, "orange", size=sizes[home] + 3, hollow=True, label="jumps land here")
 
-        self._name_the_top(sheet, ranks, sizes)
+        for name, rank in ranks.top(LISTED):
+            if name in graph and rank > 0.006:
+                row = graph.index(name)
+                radius = sizes[row] + 4 * (row == home)
+                sheet.name(places[row].tolist(), _short(name), radius=radius, bold=True)
         sheet.handles("module", places[:, 0], places[:, 1], [*map(_short, graph.nodes)], size=9)
         return sheet
-
-    def _name_the_top(self, sheet: Sheet, ranks: Ranks, sizes: Vector) -> None:
-        """Put each name in its dot, under it or over it: wherever there is room, best first."""
-        graph, places = self.mapped, self.places
-        taken: list[tuple[float, float, float]] = []
-        for name, rank in (pair for pair in ranks.top(LISTED) if pair[0] in graph):
-            row, half = graph.index(name), text_width(_short(name), 11) / 2 + 5
-            x, beside = min(max(places[row, 0], half), sheet.width - half), sizes[row] + 6
-            for y in places[row, 1] + np.array([0] if half < beside else [beside, -beside]):
-                clear = all(abs(x - a) > half + wide or abs(y - b) > 14 for a, b, wide in taken)
-                if clear and rank > 0.006:
-                    sheet.text((x, y), _short(name), size=11, bold=True, halo=True)
-                    taken.append((x, y, half))
-                    break
-            taken.append((places[row, 0], places[row, 1], sizes[row]))
 
     def _says(self, ranks: Ranks) -> str:
         unknown = self.home.strip() and self.favourite is None

@@ -74,7 +74,7 @@ class FeatureSpaceLab(Lab):
         x, y = features[wrong].T
         space.points(x, y, "red", size=size + 3, hollow=True, opacity=0.6, label="wrong")
         if self.dataset == "xor" and np.allclose(features[1], features[2]):
-            space.text(tuple(features[1]), "2 corners", "blue", offset=(0, 17), halo=True)
+            space.name(tuple(features[1]), "2 corners", "blue", radius=size + 4, size=12)
         first, second = map(number, self.widths)
         return Picture(
             plane,
@@ -94,7 +94,7 @@ class FeatureSpaceLab(Lab):
             plane.ellipse((x, y), width, stroke=colour, dash=("dashed", "dotted")[j], label=name)
             plane.points(x, y, colour, size=11, hollow=True)
             plane.points(x, y, colour, size=13, hollow=True)
-            plane.text((x, y), str(j + 1), colour, size=14, offset=(0, -22), bold=True, halo=True)
+            plane.name((x, y), str(j + 1), colour, radius=14, size=14, bold=True)
             plane.points(grips[j, 0], y, colour, shape="diamond", size=6)
         plane.handles("width", grips[:, 0], grips[:, 1], "Width of unit")
         plane.handles("centre", self.centres[:, 0], self.centres[:, 1], "Centre of unit")

@@ -152,6 +152,8 @@ class SunspotLab(Lab):
         for row, colour in enumerate(("orange", "green", "blue")):
             score = list(scores.values())[row]
             plot.bars(row, score, colour, horizontal=True, thickness=0.6)
-            words, place = self._spell(score), min(score, 0.85 * errors.high)
-            plot.text((place, row), words, anchor="start", offset=(5, 0), halo=True)
+            long = score > 0.8 * errors.high
+            ink, anchor, shift = ("paper", "end", -5) if long else ("ink", "start", 5)
+            end = min(score, errors.high), row
+            plot.text(end, self._spell(score), ink, anchor=anchor, offset=(shift, 0), bold=long)
         return plot

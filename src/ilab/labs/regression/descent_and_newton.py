@@ -179,10 +179,7 @@ class DescentAndNewtonLab(Lab):
         scene = self.scene
         chance = Axis(-0.12, 1.12, f"probability of “{scene.classes[1]}”", ticks=(0, 0.5, 1))
         plot = Plot("The curves", scene.axis, chance, height=250)
-        plot.level(self.cutoff, dash="dotted")
-        # The name keeps to the side of the line that is away from the points.
-        end, drop = (scene.axis.high, self.cutoff), 9 if self.cutoff > 0.5 else -8
-        plot.text(end, "threshold", "muted", anchor="end", offset=(-3, drop), halo=True)
+        plot.level(self.cutoff, "threshold", dash="dotted")
         x = np.linspace(scene.axis.low, scene.axis.high, 121)
         for name, (colour, dash, _) in STYLES.items():
             plot.line(x, self.probability(name, x), colour, width=2.5, dash=dash, label=name)

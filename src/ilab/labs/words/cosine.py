@@ -6,7 +6,6 @@ from numpy.random import Generator
 from ilab.compute import Matrix
 from ilab.draw import Axis, MatrixPanel, Picture, Plot, number
 from ilab.interaction import Lab, Pointer, Slider
-from ilab.labs.words.shared import name_points
 from ilab.models.embeddings import cosines
 
 WORDS = {"cat": (3, 4), "kitten": (1.5, 2), "dog": (4, 3), "bread": (-4, 3)}
@@ -48,7 +47,8 @@ class CosineLab(Lab):
         plane = Plot("The vectors", across, up, height=300, equal=True)
         for k in np.argsort(-np.linalg.norm(vectors, axis=1)):  # so that none hides a shorter one
             plane.arrow((0, 0), tuple(vectors[k]), COLOURS[k], width=2.5)
-        name_points(plane, vectors, names)
+        for tip, name, colour in zip(vectors.tolist(), names, COLOURS, strict=True):
+            plane.name(tip, name, colour, size=12)
         plane.handles("tip", vectors[:, 0], vectors[:, 1], names)
         matrix = MatrixPanel("Their cosines", table, names, names, places=2, limit=1, cell=(62, 52))
         cat, kitten, dog, _ = vectors

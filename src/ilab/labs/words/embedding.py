@@ -9,7 +9,7 @@ from ilab.draw import Axis, Picture, Plot, number, plural
 from ilab.draw.palette import SERIES, SHAPES
 from ilab.interaction import Choice, Lab, Pointer, Slider, Text
 from ilab.labs.words import shared
-from ilab.labs.words.shared import BARS, MOST_WORDS, LossCurves, name_points, ranking, shown
+from ilab.labs.words.shared import BARS, MOST_WORDS, LossCurves, ranking, shown
 from ilab.models import words
 from ilab.models.embeddings import NextWordModel, analogy, neighbours
 from ilab.models.network import Optimiser, Penalty, Training
@@ -143,8 +143,9 @@ class EmbeddingLab(Lab):
             plot.points(x, y, colour, shape=shape, label=kind)
         names = [shown(token) for token in self.vocabulary.decode(self.mapped)]
         is_chosen = self.mapped == chosen
-        order = np.argsort(~is_chosen, kind="stable")
-        name_points(plot, self.places[order], [names[k] for k in order], int(is_chosen.sum()))
+        for k in np.argsort(~is_chosen, kind="stable"):
+            first = bool(is_chosen[k])
+            plot.name(self.places[k].tolist(), names[k], bold=first, optional=not first)
         plot.handles("word", self.places[:, 0], self.places[:, 1], names, size=8)
         return plot
 
@@ -164,5 +165,6 @@ def _parallelogram(vectors: Matrix, names: list[str]) -> Plot:
     plot.arrow(tuple(c), tuple(corner), "purple", dash="dashed", label="the same step from c")
     plot.points(places[:3, 0], places[:3, 1], "ink")
     plot.points(places[3:, 0], places[3:, 1], "green", shape="diamond", size=5, label="answer")
-    name_points(plot, places, names)
+    for place, name in zip(places.tolist(), names, strict=True):
+        plot.name(place, name, radius=6)
     return plot

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilab.compute import Matrix
 from ilab.draw import HALF, Axis, Plot, number
 from ilab.draw.text import text_width
 from ilab.interaction import Text
@@ -17,9 +16,6 @@ from ilab.models.words import tokens as tokens_of
 MOST_CHARACTERS = 200_000
 MOST_WORDS = 400  # in a vocabulary; rarer words share one code
 BARS = 7
-
-# Where a name may stand beside its point, best first: (outwards or inwards, pixels down).
-_BERTHS = [(way, down) for down in (0, -14, 14, -28, 28, -42, 42) for way in (1, -1)]
 
 
 def own_text(default: str = "", label: str = "Your own text", placeholder: str = "") -> Text:
@@ -69,27 +65,6 @@ def ranking(
     for row, value in enumerate(np.ravel(values).tolist()):
         plot.text((1.16, row), number(value, 2), anchor="end", offset=(-2, 0), size=11)
     return plot
-
-
-def name_points(plot: Plot, places: Matrix, names: Sequence[str], bold: int = 0) -> None:
-    """Name each point in turn where there is still room. The first `bold` names stand out."""
-    left, top, wide, tall = plot.area
-    pixels, middle = [*map(plot.pixel, places.tolist())], np.median(places[:, 0])
-    taken = [(x, y, 3.0, 2.0) for x, y in pixels]  # centres and half-sizes
-    for k, (place, (x, y), name) in enumerate(zip(places.tolist(), pixels, names, strict=True)):
-        half = 0.55 * text_width(name, 11) + 1
-        for way, down in _BERTHS:
-            side = way if place[0] >= middle else -way
-            u, v = x + side * (half + 6), y + down
-            inside = left <= u - half and u + half <= left + wide and top + 6 < v < top + tall - 6
-            if inside and all(
-                abs(v - b) >= 6.8 + h or abs(u - a) >= half + w for a, b, w, h in taken
-            ):
-                taken.append((u, v, half, 6.8))
-                if down:
-                    plot.segments(place, plot.from_pixels(x + 7 * side, v), width=0.6)
-                plot.text(place, name, size=11, offset=(u - x, down), bold=k < bold, halo=True)
-                break
 
 
 class LossCurves:
