@@ -107,3 +107,35 @@ def test_the_lab_in_the_authoring_guide_works():
     names = {}
     exec(re.search(r"(?s)```python\n(.*?)```", guide)[1], names)
     assert f"{0.9**20:.3f} is left" in names["DecayLab"]().html()
+
+
+def test_prose_stays_up_long_enough_to_read_unless_the_reader_acts(monkeypatch):
+    class Writer(Lab):
+        pace = 64
+
+        def advance(self):
+            pass
+
+        def draw(self):
+            page, chart = Sheet(f"{self.steps}"), Sheet(f"{self.steps}")
+            page.is_prose = True
+            return Picture(page, chart, sentence="")
+
+    now = [0.0]
+    monkeypatch.setattr(transport.time, "perf_counter", lambda: now[0])
+    player, shown = Transport(Writer()), []
+    player.handle({"do": "play"})
+    for _ in range(32):
+        now[0] += 1 / 32
+        player.tick()
+        shown.append(player.frame()["panels"])
+    assert [len(set(panel)) for panel in zip(*shown, strict=True)] == [3, 32]
+    for message in {"do": "speed", "value": "4×"}, {"do": "step"}:
+        player.handle(message)
+        page, chart = player.frame()["panels"]
+        assert page == chart
+
+
+def test_a_caption_does_not_break_between_a_number_and_its_name_or_unit():
+    said = transport.caption(Counter(), Picture(sentence="At t = 3 ms, 2 msgs say v = −70 mV."))
+    assert said.replace("\N{NO-BREAK SPACE}", "~") == "At t~=~3~ms, 2 msgs say v~=~−70~mV."

@@ -2,6 +2,7 @@
 
 import gc
 import inspect
+import json
 import re
 from contextvars import ContextVar
 from functools import cache
@@ -11,8 +12,9 @@ import pytest
 
 from ilab import labs
 from ilab.compute import kernels
+from ilab.hosts import worker
 from ilab.hosts.snapshot import snapshot
-from ilab.interaction import Pointer
+from ilab.interaction import Pointer, links
 from ilab.interaction.preview import Preview
 from ilab.interaction.transport import Transport
 from ilab.labs.perceptron import PerceptronLab
@@ -113,3 +115,21 @@ def test_a_preview_compiles_nothing_caches_no_kernel_and_has_only_real_grips(
     preview = Preview(lab)
     preview.rehearse()
     assert grips(preview.draw()) <= at_start
+
+
+def test_a_page_finishes_a_slow_preview_tick_by_tick(monkeypatch):
+    monkeypatch.setattr(worker, "SECONDS_TO_REHEARSE", 0)
+    monkeypatch.setattr(worker, "SECONDS_A_TICK", 0)
+    lab = PerceptronLab(dataset="xor")
+    opening = {"do": "open", "lab": "ilab.labs.perceptron:PerceptronLab", "seed": 0, "values": {}}
+    opening |= {"preview": True, "link": f"#{links.write(lab)}"}
+
+    def answer(message):
+        return json.loads(worker.answer(json.dumps([0, [message]])))
+
+    first, *waits, last = map(answer, [opening, *[{"do": "tick"}] * (lab.still_steps - 1)])
+    assert (first["rehearsing"], first["still"]) == (True, False)
+    assert set(waits) == {None}
+    assert (last["rehearsing"], last["still"], last["steps"]) == (False, False, 0)
+    lab.step(lab.still_steps)
+    assert last["panels"] == Transport(lab).frame()["panels"]

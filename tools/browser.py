@@ -6,8 +6,11 @@ import threading
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
 from pathlib import Path
 
+import numpy as np
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from ilab.hosts import assets
@@ -114,3 +117,23 @@ def text_faults(page):
                 .map((b) => `${where}: "${a.text}" overlaps "${b.text}"`),
         ]);
     })""")
+
+
+def crossed_words(page):
+    """Words with a line or an edge running through them, and no halo to keep it off."""
+    boxes = page.evaluate("""() => [...document.querySelectorAll(".ilab-panel text:not([stroke])")]
+        .filter((text) => text.getClientRects().length)
+        .map((text) => {
+            const box = text.getBoundingClientRect();
+            const [x, y] = text.hasAttribute("transform") ? [3, 1] : [1, 0.25 * box.height];
+            const edges = [box.left + x, box.top + y, box.right - x, box.bottom - y];
+            return [text.textContent, ...edges.map(Math.round)];
+        })""")
+    shot = page.screenshot(full_page=True, style=".ilab-panel text { visibility: hidden }")
+    grey = np.asarray(Image.open(BytesIO(shot)).convert("L"), int)
+    behind = [(words, grey[top:bottom, left:right]) for words, left, top, right, bottom in boxes]
+    return [
+        f'"{words}" is crossed by a mark'
+        for words, ground in behind
+        if ground.size and (abs(ground - np.median(ground)) > 60).sum() > 5
+    ]

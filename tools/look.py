@@ -1,4 +1,4 @@
-"""Photograph labs, diagrams or a chapter, and list clipped or overlapping text.
+"""Photograph labs, diagrams or a chapter, and list clipped, overlapping or crossed text.
 
 python -m tools.look perceptron line                 light, dark and phone, side by side
 python -m tools.look perceptron --set dataset=xor --steps 30
@@ -19,22 +19,28 @@ import yaml
 from PIL import Image
 
 from ilab import labs, practice
+from ilab.hosts.page import page_html
 from ilab.practice import sheets
 from ilab.publish import site
-from tools.browser import chromium, serve, still_page, text_faults, wake
+from tools.browser import chromium, crossed_words, serve, still_page, text_faults, wake
 from tools.extremes import extremes
+from tools.wander import wander
 
 OUT = Path(gettempdir()) / "ilab-look"
 VIEWS = {"light": (790, "light"), "dark": (790, "dark"), "phone": (360, "light")}
 
 
 def cases_page(lab_class):
-    """The lab at every extreme, a few steps in."""
+    """The lab at every extreme, a few steps in, and at each turn of a wandering reader."""
     cases = []
     for values in extremes(lab_class):
         lab = lab_class(**values)
         lab.step(2 * lab.runs())
         cases.append(f'<div data-case="{escape(f"{lab.name} {values}")}">{lab.html()}</div>')
+    lab = lab_class()
+    for move in wander(lab, 8 * (lab.genre == "lab")):
+        html = page_html(lab, run_ahead=False)
+        cases.append(f'<div data-case="{escape(f"{lab.name} after {move}")}">{html}</div>')
     return still_page("".join(cases))
 
 
@@ -80,7 +86,7 @@ def look_at_lab(page, lab, at_extremes):
         page.set_viewport_size({"width": width, "height": 100})
         page.set_content(f'<html data-theme="{theme}" style="color-scheme:{theme}">{html}')
         shots.append(Image.open(BytesIO(page.screenshot(full_page=True))))
-        faults += text_faults(page)
+        faults += text_faults(page) + crossed_words(page)
     if at_extremes:
         page.set_content(cases_page(type(lab)))
         for width in (360, 790):

@@ -1,6 +1,9 @@
 """Nothing moves unless the reader asks, and what they ask for does not flash."""
 
+from functools import partial
 from io import BytesIO
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -8,6 +11,7 @@ from PIL import Image
 
 from ilab.draw import Picture, Sheet
 from ilab.interaction import Lab
+from ilab.interaction.transport import Transport
 from tools.browser import still_page, wake
 from tools.stage import LABS
 
@@ -52,10 +56,14 @@ def camera(browser):
 def film(camera, lab, speed=1):
     """The relative luminance of each pixel, in each frame of the first second of play."""
     stride = int(speed * lab.pace / 30) | 1  # odd, or a swing at every step would be missed
-    frames = []
-    for _ in range(int(speed * lab.pace / stride) + 1):
-        panels = "".join(panel.to_svg() for panel in lab.draw().panels)
-        frames.append(FRAME.format(panels))
+    player, frames = Transport(lab), []
+    player.playing = True
+    for number in range(int(speed * lab.pace / stride) + 1):
+        clock = SimpleNamespace(perf_counter=partial(float, number * stride / (speed * lab.pace)))
+        with patch("ilab.interaction.transport.time", clock):
+            frames.append(FRAME.format("".join(player.frame()["panels"])))
+        if lab.finished:
+            break
         lab.step(stride)
     camera.set_content(still_page("".join(frames)))
     colours = np.asarray(Image.open(BytesIO(camera.screenshot(full_page=True))).convert("RGB"))
@@ -89,6 +97,12 @@ def test_no_lab_flashes(camera, name):
 )
 def test_a_map_does_not_flash_when_hurried(camera, name, values):
     assert flashing_area(film(camera, FAST[name](**values), speed=4)) <= LARGEST_AREA
+
+
+@pytest.mark.xdist_group("flashes")
+@pytest.mark.parametrize("name", [name for name, lab in LABS.items() if lab.runs()])
+def test_no_lab_flashes_at_sixteen_times_its_pace(camera, name):
+    assert flashing_area(film(camera, LABS[name](), speed=16)) <= LARGEST_AREA
 
 
 @pytest.mark.xdist_group("flashes")

@@ -9,6 +9,7 @@ from ilab.hosts import assets
 from ilab.interaction import Pointer, links
 from ilab.interaction.transport import Transport
 from ilab.labs.perceptron import PerceptronLab
+from ilab.labs.words import CharacterModelLab
 from tools.browser import PATIENCE, new_frame, serve, still_page, wake, write_gallery
 from tools.jupyter import jupyter_lab, printed, run_cell
 
@@ -49,7 +50,7 @@ FILLS = """() => {
 @pytest.fixture(scope="module")
 def gallery(npm, browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("host") / "gallery"
-    write_gallery(folder, [PerceptronLab()])
+    write_gallery(folder, [PerceptronLab(), CharacterModelLab()])
     with serve(folder) as address:
         yield address
 
@@ -105,6 +106,15 @@ def test_a_link_opens_on_a_preview_of_its_own_settings(page, gallery):
     lab.step(lab.still_steps)
     expect(view.locator(".ilab-marker")).to_contain_text("Preview. Play starts")
     expect(view.locator(".ilab-sentence")).to_have_text(lab.draw().sentence)
+
+
+def test_a_link_gets_its_preview_however_long_that_takes(page, gallery):
+    lab = CharacterModelLab(corpus="synthetic fable")
+    page.goto(f"{gallery}lab.html#{links.write(lab)}")
+    root = wake(page.locator("[data-ilab-lab]"))
+    expect(root.locator(".ilab-view")).to_contain_text("After 200 updates", timeout=PATIENCE)
+    expect(root.locator(".ilab-view .ilab-marker")).to_contain_text("Preview. Play starts")
+    assert root.get_attribute("data-steps") == "0"
 
 
 def test_a_link_with_steps_opens_on_its_own_state(page, gallery):

@@ -144,4 +144,6 @@ def _drawing(label: Label, box: Box) -> str:
     u, v, radius = label.owner
     end = x + (wide if u > x else -wide), y
     start = move_towards((u, v), end, radius - 1)
-    return svg.path(svg.polyline(*np.transpose([start, end])), svg.style(None, "muted", 0.7)) + words
+    return (
+        svg.path(svg.polyline(*np.transpose([start, end])), svg.style(None, "muted", 0.7)) + words
+    )

@@ -320,6 +320,8 @@ class Panel:
         pieces = np.concatenate([fields.contour(heights, level) for level in np.ravel(levels)])
         rows, columns = ((pieces.reshape(-1, 2) + 0.5) / heights.shape).T
         ends = np.column_stack([x + across * columns, y + down * rows]).reshape(-1, 4)
+        x0, y0, x1, y1 = ends.T
+        self._lettering.avoid((x0, y0, x1, y1, width / 2), opacity)
         style = svg.style(None, colour, width, opacity=opacity)
         self._add(svg.repeat("M%.1f %.1f %.1f %.1f", ends), style, label, "M-9 0h18")
 

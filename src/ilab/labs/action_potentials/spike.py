@@ -95,7 +95,8 @@ class HodgkinHuxleyLab(Replay):
 
     def _name_phases(self, plot: Plot) -> None:
         t, v = self.run.t, self.run.v
-        if len(self.spikes) != 1 or self.spikes[0] < ONSET:
+        # The names need a lone spike, with room on both sides.
+        if len(self.spikes) != 1 or not ONSET <= self.spikes[0] <= 0.55 * plot.x.high:
             return
         peak = int(v.argmax())
         up, down = int((v > -25).argmax()), peak + int((v[peak:] < -5).argmax())

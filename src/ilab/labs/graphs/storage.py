@@ -35,7 +35,7 @@ class GraphStorageLab(Lab):
         grown, ends = [*map(self.sizes, counts)], [storage(n, 0), storage(n, n * (n - 1))]
         for form, (colour, dash) in LINES.items():
             growth.line(counts, [sizes[form] for sizes in grown], colour, dash=dash, label=form)
-            size, ring = (7.5, True) if form == "COO" else (4.5, False)  # or CSR would hide it
+            size, ring = (6, True) if form == "COO" else (3.5, False)  # or CSR would hide it
             growth.points(n, here[form], colour, size=size, hollow=ring)
             relative = [sizes[form] / sizes["dense"] for sizes in ends]
             filling.line([0, 1], relative, colour, dash=dash, label=form)

@@ -70,8 +70,8 @@ class ClippingLab(Lab):
         plot.points(b[-1], losses[-1], "purple", size=8, hollow=True, label="now")
         if b[-1] > across.high:
             words = f"thrown out to {number(b[-1])} →"
-            at = across.high, losses[np.flatnonzero(np.less(b, across.high))[-1]]  # where it left
-            plot.text(at, words, "red", anchor="end", offset=(-4, -10), halo=True)
+            edge = [(across.high, loss) for loss in (0.2, 0.4, 0.6, 0.8, 0.95)]
+            plot.label(edge, words, "red", offsets=[(-1, 0)])
         return plot
 
     def _gradients(self) -> Plot:
