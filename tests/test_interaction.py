@@ -1,10 +1,12 @@
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 from ilab.draw import Picture, Sheet
 from ilab.interaction import Choice, Lab, Slider, Text, transport
+from ilab.interaction.steadying import Steadier
 from ilab.interaction.transport import Transport
 
 
@@ -118,7 +120,7 @@ def test_prose_stays_up_long_enough_to_read_unless_the_reader_acts(monkeypatch):
 
         def draw(self):
             page, chart = Sheet(f"{self.steps}"), Sheet(f"{self.steps}")
-            page.is_prose = True
+            page.restless = True
             return Picture(page, chart, sentence="")
 
     now = [0.0]
@@ -129,7 +131,7 @@ def test_prose_stays_up_long_enough_to_read_unless_the_reader_acts(monkeypatch):
         now[0] += 1 / 32
         player.tick()
         shown.append(player.frame()["panels"])
-    assert [len(set(panel)) for panel in zip(*shown, strict=True)] == [3, 32]
+    assert [len(set(panel)) for panel in zip(*shown, strict=True)] == [4, 32]
     for message in {"do": "speed", "value": "4×"}, {"do": "step"}:
         player.handle(message)
         page, chart = player.frame()["panels"]
@@ -139,3 +141,22 @@ def test_prose_stays_up_long_enough_to_read_unless_the_reader_acts(monkeypatch):
 def test_a_caption_does_not_break_between_a_number_and_its_name_or_unit():
     said = transport.caption(Counter(), Picture(sentence="At t = 3 ms, 2 msgs say v = −70 mV."))
     assert said.replace("\N{NO-BREAK SPACE}", "~") == "At t~=~3~ms, 2 msgs say v~=~−70~mV."
+
+
+@pytest.mark.parametrize(
+    ("shade", "redraws"),
+    [
+        (lambda k: k / 16 - 1, [32]),
+        (lambda k: 0.03 * (-1) ** k, [32]),
+        (lambda k: k % 2, range(3, 8)),
+    ],
+    ids=["fading", "trembling", "flashing"],
+)
+def test_a_field_is_held_only_if_it_would_flash(shade, redraws):
+    steadier, shown = Steadier(), []
+    for k in range(32):
+        sheet = Sheet(f"frame {k}")
+        sheet.field([[shade(k)]])
+        svg = steadier.show(sheet, now=k / 32)
+        shown.append(svg if redraws == [32] else re.search('href="(.*?)"', svg)[1])
+    assert 1 + sum(a != b for a, b in pairwise(shown)) in redraws

@@ -92,11 +92,23 @@ def test_no_lab_flashes(camera, name):
 
 @pytest.mark.xdist_group("flashes")
 @pytest.mark.parametrize(
-    ("name", "values"),
-    [("unfolding", {}), ("colour-map", {}), ("data-map", {"dataset": "penguins, unscaled"})],
+    ("name", "values", "speed"),
+    [
+        ("unfolding", {}, 4),
+        ("unfolding", {"rows": 14, "columns": 30}, 4),
+        ("colour-map", {}, 4),
+        ("data-map", {"dataset": "penguins, unscaled"}, 4),
+        ("playground", {"learning_rate": 10}, 4),
+        ("playground", {"dataset": "plane", "learning_rate": 6, "train_share": 10}, 50),
+        ("dying-relu", {"activation": "prelu"}, 4),
+        ("descent-and-newton", {"judged": "descent"}, 1),
+        ("rewriting", {"rule": "double each a"}, 1),
+        ("embedding", {"corpus": "this book"}, 4),
+        ("backpropagation", {}, 100),
+    ],
 )
-def test_a_map_does_not_flash_when_hurried(camera, name, values):
-    assert flashing_area(film(camera, FAST[name](**values), speed=4)) <= LARGEST_AREA
+def test_a_wild_run_does_not_flash(camera, name, values, speed):
+    assert flashing_area(film(camera, LABS[name](**values), speed)) <= LARGEST_AREA
 
 
 @pytest.mark.xdist_group("flashes")

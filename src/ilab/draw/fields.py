@@ -4,6 +4,7 @@ import struct
 import zlib
 from base64 import b64encode
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,22 @@ LEVELS = 63  # odd, so that the middle of a two-sided scale is exactly clear
 Scale = str | tuple[str, str]
 
 
+class Shading(NamedTuple):
+    """A field as it is painted, over so many square pixels."""
+
+    values: Matrix
+    low: float
+    high: float
+    colours: Scale
+    opacity: float
+    area: float
+
+    def shades(self) -> Matrix:
+        """How much colour each cell has. The first colour of a pair counts as negative."""
+        shares = _shares(self.values, self.low, self.high)
+        return self.opacity * (shares if isinstance(self.colours, str) else 2 * shares - 1)
+
+
 def bitmap(values: Array, colours: Scale, low: float, high: float) -> str:
     """A PNG data URI, first row on top. Values of shape (rows, columns, 3) are RGB from 0 to 1."""
     if np.isnan(values).any():
@@ -23,8 +40,7 @@ def bitmap(values: Array, colours: Scale, low: float, high: float) -> str:
     if values.ndim == 3:
         kind, palette, pixels = 2, b"", values.reshape(rows, -1).clip(0, 1) * 255
     else:
-        share = ((values - low) / (high - low or 1)).clip(0, 1)
-        kind, palette, pixels = 3, _palette(colours), share * (LEVELS - 1)
+        kind, palette, pixels = 3, _palette(colours), _shares(values, low, high) * (LEVELS - 1)
     lines = np.zeros((rows, pixels.shape[1] + 1), np.uint8)  # each begins with a filter byte
     lines[:, 1:] = pixels + 0.5
     png = (
@@ -35,6 +51,10 @@ def bitmap(values: Array, colours: Scale, low: float, high: float) -> str:
         + _chunk(b"IEND", b"")
     )
     return "data:image/png;base64," + b64encode(png).decode()
+
+
+def _shares(values: Matrix, low: float, high: float) -> Matrix:
+    return ((values - low) / (high - low or 1)).clip(0, 1)
 
 
 def _chunk(name: bytes, body: bytes) -> bytes:

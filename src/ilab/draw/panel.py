@@ -29,12 +29,13 @@ class Panel:
 
     Colours are names from the palette. A mark with a `label` gets an entry in the legend. Later
     marks cover earlier ones, and text covers them all. Set `alt` to describe the panel yourself to
-    a reader who cannot see it. Set `is_prose` on one that is for reading, and play will redraw it
-    at most three times a second.
+    a reader who cannot see it. Set `restless` on one whose words or layout change wholesale at each
+    step, and play will redraw it only a few times a second.
     """
 
     clips = False
-    is_prose = False
+    restless = False
+    shading: fields.Shading | None = None  # the largest field, which play watches for flashing
     alt = ""
 
     def __init__(
@@ -296,7 +297,12 @@ class Panel:
         (left, right, bottom, top), by default the axes. A label adds a colour bar.
         """
         x, y, width, height = self._box(extent)
-        picture = fields.bitmap(np.asarray(values, float), colours, low, high)
+        shading = fields.Shading(
+            np.asarray(values, float), low, high, colours, opacity, width * height
+        )
+        if self.shading is None or shading.area > self.shading.area:
+            self.shading = shading
+        picture = fields.bitmap(shading.values, colours, low, high)
         self._marks.append(svg.image(picture, x, y, width, height, opacity, smooth))
         if label:
             tones = fields.bitmap(np.linspace(-1, 1, fields.LEVELS)[None], colours, -1, 1)

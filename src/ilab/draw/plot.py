@@ -20,6 +20,7 @@ class Plot(Panel):
     """Marks are clipped to the axes. On a phone, a wide plot narrows by itself.
 
     `equal` makes a unit as long on one axis as on the other, so that angles and circles are true.
+    `gutter` is the least room for the ticks on the left; widen it if their words will change.
     """
 
     clips = True
@@ -33,13 +34,14 @@ class Plot(Panel):
         width: float = HALF,
         height: float = 270,
         equal: bool = False,
+        gutter: float = 27,
     ) -> None:
         width = min(width, HALF) if is_narrow() else width
         top = TITLE_HEIGHT + 2 if title else 10
         tall = height - top - (40 if x.label else 24)
         y_ticks = y.marks(max(2, round(tall / 38)))
         # A floor on the gutter keeps stacked plots aligned, and a changing axis from jittering.
-        gutter = max([27, *(text_width(words, 11) for words in y_ticks.values())]) + 7
+        gutter = max([gutter, *(text_width(words, 11) for words in y_ticks.values())]) + 7
         left = gutter + (18 if y.label else 2)
         wide = width - left - 16
         if equal:

@@ -1,8 +1,8 @@
 """Play, pause, step and reset: a host sends messages, and gets frames back."""
 
-import math
 import re
 import time
+from collections import defaultdict
 from typing import Any, TypedDict
 
 from ilab.draw import Picture, narrow
@@ -10,11 +10,11 @@ from ilab.draw.text import as_html
 from ilab.interaction import preview, sharing, uploading
 from ilab.interaction.lab import Lab, Pointer
 from ilab.interaction.preview import Preview
+from ilab.interaction.steadying import Steadier
 
 Message = dict[str, Any]
 
 SPEEDS = {"¼×": 0.25, "1×": 1.0, "4×": 4.0, "16×": 16.0, "Top": 1e9}
-SECONDS_TO_READ = 1 / 3
 
 # Spaces at which a line may not break: in "x = 3", and in "3 ms".
 _BOUND = re.compile(r" (?== [−\d])|(?<==) (?=[−\d])|(?<=\d) (?=(ms|mV|mm|nA|Hz|[kMGT]B)\b)")
@@ -52,8 +52,7 @@ class Transport:
         self._due, self._clock = 0.0, 0.0
         self._picture = Picture(sentence="")
         self._error = notice
-        self._prose: dict[int, str] = {}
-        self._read_since = -math.inf
+        self._steadiers: defaultdict[int, Steadier] = defaultdict(Steadier)
         self._answers = 0
         self._parcel: dict[str, str] | None = None
 
@@ -63,7 +62,7 @@ class Transport:
             self._error = ""
             self.end_preview()
         self._answers += 1
-        self._read_since = -math.inf  # the reader sees the effect of a move at once
+        self._steadiers.clear()  # the reader sees the effect of a move at once
         try:
             self._obey(message)
         except Exception as error:
@@ -126,7 +125,9 @@ class Transport:
                 self._picture = self.shown.draw()
         except Exception as error:
             self._fail(error)
-        panels = self._panels(began)
+        if not self.playing:
+            self._steadiers.clear()
+        panels = [self._steadiers[k].show(p, began) for k, p in enumerate(self._picture.panels)]
         self._seconds_to_draw = time.perf_counter() - began
         parcel, self._parcel = self._parcel, None
         return Frame(
@@ -147,18 +148,6 @@ class Transport:
             answers=self._answers,
             error=self._error,
         )
-
-    def _panels(self, now: float) -> list[str]:
-        """In fast play, a panel of prose stays up for a moment, or it would only flicker."""
-        hold = self.playing and now - self._read_since < SECONDS_TO_READ
-        panels = [
-            self._prose[k] if hold and k in self._prose else panel.to_svg()
-            for k, panel in enumerate(self._picture.panels)
-        ]
-        prose = {k: svg for k, svg in enumerate(panels) if self._picture.panels[k].is_prose}
-        if prose != self._prose:
-            self._prose, self._read_since = prose, now
-        return panels
 
     def _marker(self) -> str:
         """The line over the picture of a lab that has a preview. It keeps its room when blank."""

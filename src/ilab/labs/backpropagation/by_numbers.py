@@ -98,7 +98,9 @@ class BackpropagationLab(Lab):
         curve.points(updates, heights[-1], "red")
         if self.stage >= LOSS:
             sentence += f" The loss is {self._loss_text()}."
-        return Picture(self._diagram(), paper, curve, sentence=sentence)
+        diagram = self._diagram()
+        diagram.restless = paper.restless = True
+        return Picture(diagram, paper, curve, sentence=sentence)
 
     def _loss_text(self) -> str:
         updates = len(self.losses) - 1

@@ -129,6 +129,7 @@ class RewritingLab(Lab):
         wanted = RULES[self.rule](text)
         said = written[:MOST_WRITTEN] if len(written) > MOST_WRITTEN else written + END
         sheet = chain(f"{text} should become {wanted}", text, said, wanted + END)
+        sheet.restless = True
         sentence = (
             f"After {plural(self.steps, 'update')}, {self.scores['unseen'][-1]:.0f}% of the unseen "
             f"strings are wholly right, and {self.scores['longer'][-1]:.0f}% of the longer ones."

@@ -52,6 +52,8 @@ class UnfoldingLab(Lab):
         across, up = (Axis(-1, 1, f"x_{{{i}}}", whole=True) for i in (1, 2))
         plane = Plot("The map among the data", across, up, height=340, equal=True)
         plane.points(self.X[:, 0], self.X[:, 1], "blue", size=2, opacity=0.6, label="sample")
+        # A large net that jerks towards each sample in turn would flash.
+        plane.restless = self.algorithm == "online" and len(weights) > 100
         plane.segments(weights[a], weights[b], "purple", opacity=0.55, label="grid link")
         plane.points(weights[:, 0], weights[:, 1], "purple", size=3, label="prototype")
 

@@ -104,7 +104,7 @@ class CharacterModelLab(Lab):
 
     def draw(self) -> Picture:
         page = Sheet("What it writes", height=232)
-        page.is_prose = True
+        page.restless = True
         page.box((HALF / 2, 116), (HALF - 4, 226), colour="grey", tint=0.06, width=0.6)
         for row, line in enumerate(self.lines):
             # Braces would be read as markup.

@@ -138,6 +138,7 @@ class EmbeddingLab(Lab):
         room = np.maximum(0.17 * (highs - lows), 0.3)
         across, up = (Axis(*ends, ticks=()) for ends in zip(lows - room, highs + room, strict=True))
         plot = Plot("The vectors, flattened onto a plane", across, up, height=290)
+        plot.restless = not self.synthetic  # so many names keep changing places
         for (kind, codes), colour, shape in zip(self.groups.items(), SERIES, SHAPES, strict=False):
             x, y = self.places[np.isin(self.mapped, codes)].T
             plot.points(x, y, colour, shape=shape, label=kind)

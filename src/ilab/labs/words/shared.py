@@ -16,6 +16,7 @@ from ilab.models.words import tokens as tokens_of
 MOST_CHARACTERS = 200_000
 MOST_WORDS = 400  # in a vocabulary; rarer words share one code
 BARS = 7
+WIDEST = 72  # pixels, for a token's name
 
 
 def own_text(default: str = "", label: str = "Your own text", placeholder: str = "") -> Text:
@@ -50,7 +51,7 @@ def clipped(words: str, room: float) -> str:
 def shown(token: str) -> str:
     """A token as a picture names it."""
     special = {Vocabulary.UNKNOWN: "(rare)", STOP: "(stop)", " ": "(space)"}
-    return special.get(token) or clipped(token, 72)
+    return special.get(token) or clipped(token, WIDEST)
 
 
 def ranking(
@@ -59,7 +60,7 @@ def ranking(
     """Bars for values up to 1, with the first at the top."""
     names = [*map(shown, tokens), *[""] * (BARS - len(tokens))]
     across = Axis(0, 1.16, label, ticks=(0, 0.25, 0.5, 0.75, 1))
-    plot = Plot(title, across, Axis.of(names, downwards=True), height=height)
+    plot = Plot(title, across, Axis.of(names, downwards=True), height=height, gutter=WIDEST)
     lengths = np.maximum(values, 0)
     plot.bars(range(len(tokens)), lengths, horizontal=True, thickness=0.6)
     for row, value in enumerate(np.ravel(values).tolist()):
