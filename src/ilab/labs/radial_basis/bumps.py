@@ -46,7 +46,7 @@ class GaussianBumpsLab(Lab):
             seen = np.abs(bump) > 0.005
             plot.line(along[seen], bump[seen], "purple", width=1, opacity=0.6)
         plot.line([], [], "purple", width=1, label="weighted bumps")
-        plot.level(float(model.intercept_), "bias b", "blue", "dotted")
+        plot.line(along[[0, -1]], model.intercept_, width=1.2, dash="dotted", label="bias b")
         plot.line(ALONG, output, "blue", width=2.5, label="their sum, plus the bias")
         plot.curve(truth, "muted", width=1.5, dash="dashed", label="true curve")
         plot.points(self.x, self.y, "ink", size=3, label="samples")
