@@ -4,6 +4,7 @@ import math
 import re
 from functools import lru_cache
 from html import escape
+from unicodedata import east_asian_width
 
 FONT = "'Helvetica Neue',Arial,'Liberation Sans',sans-serif"
 
@@ -53,11 +54,15 @@ def as_plain(text: str) -> str:
 @lru_cache(maxsize=1024)
 def text_width(text: str, size: float = 12) -> float:
     """Roughly how many pixels a line takes."""
-    return size * sum(
-        0.3
-        if letter in " .,:;'()|iljtfrI"
-        else 0.75
-        if letter in "mw%" or letter.isupper()
-        else 0.57
-        for letter in as_plain(text)
-    )
+    return size * sum(map(_letter_width, as_plain(text)))
+
+
+@lru_cache(maxsize=1024)
+def _letter_width(letter: str) -> float:
+    if letter in " .,:;'()|iljtfrI":
+        return 0.3
+    if letter == "W" or east_asian_width(letter) in ("W", "F"):
+        return 1
+    if letter in "mM":
+        return 0.83
+    return 0.75 if letter in "w%" or letter.isupper() else 0.57

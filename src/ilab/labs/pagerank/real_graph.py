@@ -99,7 +99,7 @@ class ImportRankLab(Lab):
 
     def _says(self, ranks: Ranks) -> str:
         unknown = self.home.strip() and self.favourite is None
-        opening = f"There is no {self.noun} “{self.home.strip()}” here. " if unknown else ""
+        opening = f"There is no {self.noun} “{_short(self.home.strip())}” here. " if unknown else ""
         if not self.damping:
             return f"{opening}At c = 0 no link is followed, so only the jumps count."
         leaders = [f"{name} ({number(rank, 3)})" for name, rank in ranks.top(3) if rank > 0]

@@ -7,7 +7,6 @@ from numpy.random import Generator
 
 from ilab.data.corpora import book_prose
 from ilab.draw import MatrixPanel, Picture, number, plural
-from ilab.draw.text import text_width
 from ilab.interaction import Choice, Lab, Pointer, Slider
 from ilab.labs.words.shared import BARS, MOST_WORDS, own_file, own_text, ranking, shown
 from ilab.models import words
@@ -62,9 +61,9 @@ class AffinityLab(Lab):
             column_title="is followed by",
             words=[[spell(value) if value else "" for value in row] for row in values.tolist()],
             colours="blue",
-            cell=(44, (HEIGHT - 58 - max(map(text_width, names))) / len(names)),
+            cell=(44, 44),
+            height=HEIGHT,
         )
-        matrix.height = HEIGHT  # however many words share it, so that the page stays still
         for row in np.flatnonzero(codes == self.chosen).tolist():
             matrix.outline(row)
         matrix.surface("row", "The rows of the matrix", (len(codes), 1))

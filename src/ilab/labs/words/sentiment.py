@@ -26,7 +26,7 @@ class SentimentLab(Lab):
 
     pace = 8
     still_steps = 100
-    longest_caption = 210
+    longest_caption = 260
     random = True
 
     review = Text(label="A review to judge", placeholder=EXAMPLE, limit=500)

@@ -43,7 +43,7 @@ def own_file(fewest_tokens: int, *replaces: str) -> TakesText:
 
 def clipped(words: str, room: float) -> str:
     """As much of some words as fits in so many pixels."""
-    widths = np.cumsum([text_width(c) if c < "\u1100" else 12 for c in words[: int(room)]])
+    widths = np.cumsum([*map(text_width, words[: int(room)])])
     fitting = int(np.searchsorted(widths, room, side="right"))
     return words if fitting == len(words) else words[: fitting - 1] + "…"
 
