@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from ilab.draw import Picture, Sheet
+from ilab.draw.text import as_html
 from ilab.interaction import Choice, Lab, Slider, Text, transport
 from ilab.interaction.steadying import Steadier
 from ilab.interaction.transport import Transport
@@ -139,8 +140,11 @@ def test_prose_stays_up_long_enough_to_read_unless_the_reader_acts(monkeypatch):
 
 
 def test_a_caption_does_not_break_between_a_number_and_its_name_or_unit():
-    said = transport.caption(Counter(), Picture(sentence="At t = 3 ms, 2 msgs say v = −70 mV."))
-    assert said.replace("\N{NO-BREAK SPACE}", "~") == "At t~=~3~ms, 2 msgs say v~=~−70~mV."
+    sentence = "At t = 3 ms, 2 msgs say w_{1} = −7. In 5 ms, <b> = 1 and a = b."
+    said = transport.caption(Counter(), Picture(sentence=sentence))
+    kept = re.findall('<span class="ilab-whole">(.*?)</span>', said)
+    assert kept == ["t = 3 ms", "w<sub>1</sub> = −7.", "5 ms", "&lt;b&gt; = 1"]
+    assert re.sub("</?span.*?>", "", said) == as_html(sentence)
 
 
 @pytest.mark.parametrize(

@@ -16,8 +16,9 @@ Message = dict[str, Any]
 
 SPEEDS = {"¼×": 0.25, "1×": 1.0, "4×": 4.0, "16×": 16.0, "Top": 1e9}
 
-# Spaces at which a line may not break: in "x = 3", and in "3 ms".
-_BOUND = re.compile(r" (?== [−\d])|(?<==) (?=[−\d])|(?<=\d) (?=(ms|mV|mm|nA|Hz|[kMGT]B)\b)")
+# What a line may not break: "x = 3", and "3 ms".
+_AMOUNT = r"−?\d[\d.,]* (?:ms|mV|mm|nA|Hz|[kMGT]B)\b"
+_WHOLE = re.compile(rf"(?<!\S)(\S{{1,16}} = (?:{_AMOUNT}|[−\d]\S{{0,20}}(?!\S))|{_AMOUNT})")
 
 
 class Frame(TypedDict):
@@ -218,7 +219,9 @@ class Transport:
 def caption(lab: Lab | Preview, picture: Picture) -> str:
     """The HTML under a picture: its sentence, and why the run has ended."""
     ending = f" <strong>{as_html(lab.finished)}</strong>" if lab.finished else ""
-    return _BOUND.sub("\N{NO-BREAK SPACE}", as_html(picture.sentence) + ending)
+    parts = [*map(as_html, _WHOLE.split(picture.sentence))]
+    parts[1::2] = [f'<span class="ilab-whole">{part}</span>' for part in parts[1::2]]
+    return "".join(parts) + ending
 
 
 def commands(lab: Lab) -> list[tuple[str, Message]]:
